@@ -5,6 +5,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { getEncoding } from 'js-tiktoken';
 import { closedPort } from './support/loopback.mjs';
 import { PASSWORD, serveShop } from './support/shop.mjs';
+import { serve } from './support/site.mjs';
 import { BINARY, numberOf, scratch } from './support/skiff.mjs';
 
 const shop = await serveShop({ after });
@@ -56,4 +57,15 @@ test('refusals and mistakes are tool errors, and the server goes on', async (t) 
   assert.match(await refused('web_browse', { url: shop.url, action: 'click' }), /selector/);
   await assert.rejects(client.callTool({ name: 'fly' }), /no tool "fly"/);
   assert.match(await ok('look'), /Log in/);
+});
+
+test('a null or empty browser is one left out, and the allowed origins still hold', async (t) => {
+  const other = await serve(t, { 'index.html': 'Elsewhere' });
+  const { ok, refused } = await connect(t, '--allowed-origins', shop.url);
+  for (const browser of [null, '', undefined]) {
+    assert.match(await refused('browser_open', { url: other.url, browser }), /allowedOrigins/);
+    await ok('browser_open', { url: shop.url, browser });
+    assert.match(await ok('look', { browser, find: null }), /Log in/);
+  }
+  assert.deepEqual(other.requests, []);
 });

@@ -80,6 +80,7 @@ func valueSchema(kind reflect.Type, allowed []string) map[string]any {
 type Arguments map[string]any
 
 // Parse refuses what the tool does not offer. A bare number passes for a target, as models write it so.
+// Models also fill in every parameter that they are shown, so a null or an empty browser counts as left out.
 func (t Tool) Parse(raw json.RawMessage) (Arguments, error) {
 	var given map[string]json.RawMessage
 	if len(raw) > 0 && json.Unmarshal(raw, &given) != nil {
@@ -89,6 +90,9 @@ func (t Tool) Parse(raw json.RawMessage) (Arguments, error) {
 	for key, value := range given {
 		if !slices.Contains(t.Params, key) {
 			return nil, schema.Errorf(schema.InvalidParams, "%s has no %.60q; it takes: %s", t.Name, key, strings.Join(t.Params, ", "))
+		}
+		if string(value) == "null" || (key == "browser" && string(value) == `""`) {
+			continue
 		}
 		var index json.Number
 		if arguments[key] = value; slices.Contains([]string{"target", "to", "within"}, key) && json.Unmarshal(value, &index) == nil && index != "" {

@@ -99,16 +99,19 @@ func (s *server) run(ctx context.Context, called tool.Tool, arguments tool.Argum
 
 // open returns the outline too, which saves the model a turn.
 func (s *server) open(ctx context.Context, arguments tool.Arguments, latest string) (json.RawMessage, error) {
-	var params schema.OpenParams
-	if arguments["browser"] == nil {
+	decoded, err := schema.BrowserOpen.Decode([]byte(plain.JSON(arguments)))
+	if err != nil {
+		return nil, err
+	}
+	// The pool makes a new browser on this same test, so none is made without the operator's options.
+	params := decoded.(schema.OpenParams)
+	if address := params.URL; params.Browser == "" {
 		params = s.options.Open
+		params.URL = address
 		listing, _ := schema.BrowserList.Call(ctx, s.caller, schema.None{})
 		if slices.ContainsFunc(listing.Browsers, func(each schema.BrowserInfo) bool { return each.Browser == latest }) && params.Profile == "" {
 			params.ShareWith = latest
 		}
-	}
-	if err := json.Unmarshal([]byte(plain.JSON(arguments)), &params); err != nil {
-		return nil, err
 	}
 	opened, err := schema.BrowserOpen.Call(ctx, s.caller, params)
 	if err != nil {
