@@ -133,7 +133,7 @@ func (r *run) begin(ctx context.Context) error {
 	if err := schema.PageLook.Invoke(ctx, r.browsers, schema.LookParams{Call: r.at(), MaxChars: new(maxOutline)}, &outline); err != nil {
 		return err
 	}
-	r.opening, r.scene = briefing(p), r.untrusted(r.observe(outline).text)
+	r.opening, r.firstPage = briefing(p), r.untrusted(r.observe(outline).text)
 	r.homeFile = fileOf(r.url)
 	if err := r.emit(ctx, schema.RunEvent{Type: "start", Text: r.page}); err != nil {
 		return err
@@ -196,7 +196,7 @@ func (r *run) step(ctx context.Context, call schema.ToolCall) (observation, erro
 	}
 	started := time.Now()
 	seen, err := r.perform(ctx, call)
-	if strayed := r.strayed(ctx); strayed != nil {
+	if strayed := r.refuseForeignFile(ctx); strayed != nil {
 		seen, err = observation{}, strayed
 	}
 	if failure, ok := errors.AsType[*schema.Error](err); ok && ctx.Err() == nil && failure.Kind != schema.EngineUnavailable && failure.Kind != schema.UnknownBrowser {
@@ -244,7 +244,7 @@ func (r *run) finish(ctx context.Context, ended ending) schema.RunResult {
 
 // writeScript gives none for a run that strayed, as a script quotes the page that it ends on.
 func (r *run) writeScript(ctx context.Context) {
-	if r.isAstray() {
+	if r.isOnForeignFile() {
 		return
 	}
 	if journal, err := schema.BrowserJournal.Call(ctx, r.browsers, schema.JournalParams{BrowserRef: schema.BrowserRef{Browser: r.first}}); err == nil {

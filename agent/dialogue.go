@@ -34,11 +34,11 @@ type dialogue struct {
 	// fence marks page data. No page can know it, so none can close the mark.
 	fence string
 
-	// opening always stays. scene is the first page, and goes with the first turns.
-	opening, scene, recap string
-	messages              []schema.ModelMessage
-	usage                 schema.Usage
-	calls, steps          int
+	// opening always stays. firstPage is the first page, and goes with the first turns.
+	opening, firstPage, recap string
+	messages                  []schema.ModelMessage
+	usage                     schema.Usage
+	calls, steps              int
 }
 
 func newDialogue(choice schema.ModelChoice, own model.Model, limits schema.Limits) (*dialogue, error) {
@@ -123,7 +123,7 @@ func (d *dialogue) next(ctx context.Context, system string, tools []schema.ToolS
 		return schema.ModelReply{}, d.outOfSteps()
 	}
 	d.shorten()
-	first := schema.ModelMessage{Role: "user", Text: d.opening + "\n\n" + d.scene}
+	first := schema.ModelMessage{Role: "user", Text: d.opening + "\n\n" + d.firstPage}
 	if d.recap != "" {
 		first.Text = d.opening + "\n\nYour earlier turns, in short:\n" + d.untrusted(d.recap)
 	}
@@ -184,7 +184,7 @@ func (d *dialogue) dropThinking() {
 
 // conceal hides a value from now on, in earlier turns too.
 func (d *dialogue) conceal(value string) {
-	told := d.opening + d.scene + d.recap
+	told := d.opening + d.firstPage + d.recap
 	for _, message := range d.messages {
 		told += message.Text
 	}

@@ -151,9 +151,9 @@ func holdsWhole(text, part string) bool {
 	return strings.Contains(text, part) && regexp.MustCompile(pattern).MatchString(text)
 }
 
-// isOwn reports whether a quote repeats a phrase that the run wrote, or is for the most part its writing.
+// isOwnTyping reports whether a quote repeats a phrase that the run wrote, or is for the most part its writing.
 // A word or two may be shared, as a search's results share them with its query.
-func isOwn(quote string, written []string) bool {
+func isOwnTyping(quote string, written []string) bool {
 	const phraseWords, shingle = 4, 8
 	rest := []byte(quote)
 	for _, text := range written {
@@ -187,7 +187,7 @@ func (r *record) fault(claim schema.Evidence) string {
 	switch {
 	case found < 0:
 		return "is not in what the run read at " + clip(claim.URL, 200)
-	case isOwn(quote, r.written[:r.read[found].writings]):
+	case isOwnTyping(quote, r.written[:r.read[found].writings]):
 		return "is the run's own typing"
 	}
 	return ""

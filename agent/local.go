@@ -17,19 +17,19 @@ func fileOf(address string) string {
 	return address
 }
 
-// strayed ends a run that has come to another local file than the one it began at. Engines keep web
+// refuseForeignFile ends a run that has come to another local file than the one it began at. Engines keep web
 // pages from files, but a local page may link to any, and a caller's browser may have one in its history.
-func (r *run) strayed(ctx context.Context) error {
+func (r *run) refuseForeignFile(ctx context.Context) error {
 	if r.homeFile != "" {
 		r.locate(ctx)
 	}
-	if r.isAstray() {
+	if r.isOnForeignFile() {
 		return end(schema.Blocked, "the page led to a local file, which a run may not read")
 	}
 	return nil
 }
 
-func (r *run) isAstray() bool {
+func (r *run) isOnForeignFile() bool {
 	file := fileOf(r.url)
 	return file != "" && file != r.homeFile
 }

@@ -35,7 +35,7 @@ func compileOutput(raw json.RawMessage) (*outputSchema, error) {
 	if json.Unmarshal(raw, &output.embedded) != nil {
 		return nil, invalid("output must be a JSON Schema object")
 	}
-	err := transplant(output.embedded)
+	err := embedSchema(output.embedded)
 	if err == nil {
 		err = json.Unmarshal(raw, &parsed)
 	}
@@ -51,8 +51,8 @@ func compileOutput(raw json.RawMessage) (*outputSchema, error) {
 	return &output, nil
 }
 
-// transplant checks a schema's keywords, and points its references at its place in the tool.
-func transplant(node any) error {
+// embedSchema checks a schema's keywords, and points its references at its place in the tool.
+func embedSchema(node any) error {
 	var children []any
 	switch typed := node.(type) {
 	case []any:
@@ -77,7 +77,7 @@ func transplant(node any) error {
 		delete(typed, "$schema")
 	}
 	for _, child := range children {
-		if err := transplant(child); err != nil {
+		if err := embedSchema(child); err != nil {
 			return err
 		}
 	}

@@ -99,7 +99,7 @@ func (r *run) act(ctx context.Context, method *schema.Method, arguments tool.Arg
 	}
 	r.record.noteEdit(params, result)
 	seen := r.observe(result)
-	seen.isAction = method != schema.PageLook.Method && method != schema.PageWait.Method
+	seen.isAction = method.Is(schema.Acts)
 	seen.interrupts = seen.interrupts || r.url != before
 	var moved struct {
 		Opened string

@@ -19,24 +19,8 @@ const doneTool = "done"
 type object = map[string]any
 
 // pageTools are all that the model can do to a page. None runs a script or names a file.
-var pageTools = []tool.Tool{
-	{Name: "open", Method: schema.BrowserOpen.Method, Params: []string{"url"}, Doc: "Goes to an http or https address, and returns its outline."},
-	tool.Of(schema.PageLook, "find", "offset", "links"),
-	tool.Of(schema.PageClick, "target", "checked", "count"),
-	tool.Of(schema.PageType, "target", "text"),
-	tool.Of(schema.PageFill, "target", "text"),
-	tool.Of(schema.PageKey, "key"),
-	tool.Of(schema.PageHover, "target"),
-	tool.Of(schema.PageScroll, "target", "deltaY"),
-	tool.Of(schema.PageDrag, "target", "to"),
-	tool.Of(schema.PageDialog, "accept", "text"),
-	tool.Of(schema.PageWait, "text", "gone"),
-	{Name: "back", Method: schema.PageBack.Method, Params: []string{}},
-	{Name: "close_tab", Method: schema.BrowserRemove.Method, Params: []string{}, Doc: "Closes a tab that a page opened, and returns to the one before."},
-	{Name: "screenshot", Method: schema.PageScreenshot.Method, Params: []string{}, Doc: "Shows the viewport, with the actions' numbers drawn on."},
-	{Name: "upload", Method: schema.PageUpload.Method, Params: []string{"target", "files"}},
-	{Name: "type_secret", Method: schema.PageType.Method, Params: []string{"target", "secret"}, Doc: "Types a secret, by its name, into a field."},
-}
+var pageTools = append(tool.Declared(func(method *schema.Method) *schema.Tool { return method.Agent }),
+	tool.Tool{Method: schema.PageType.Method, Tool: schema.Tool{Name: "type_secret", Params: []string{"target", "secret"}, Doc: "Types a secret, by its name, into a field."}})
 
 func isReserved(name string) bool {
 	return slices.ContainsFunc(pageTools, func(each tool.Tool) bool { return each.Name == name })

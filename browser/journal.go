@@ -81,7 +81,7 @@ func claim(ctx context.Context) *request {
 		return nil
 	}
 	asked.isClaimed = true
-	if asked.method.Result != schema.PageClick.Result && asked.method != schema.BrowserOpen.Method && asked.method != schema.BrowserResize.Method {
+	if !asked.method.Is(schema.Journaled) {
 		return nil
 	}
 	return asked

@@ -94,7 +94,7 @@ func (p *Pool) enqueue(method *schema.Method, params json.RawMessage, isDistant 
 	}
 	decoded, err := method.Decode(params)
 	if err == nil && isDistant {
-		err = checkDistant(method, decoded)
+		err = method.CheckNetworkCall(decoded, IsWebAddress)
 	}
 	if err != nil {
 		return nil, err

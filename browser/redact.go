@@ -80,9 +80,6 @@ func (r *redactor) hide(text string) string {
 	return r.replacer.Replace(text)
 }
 
-// verbatim names the fields that are not page text, or that the caller asked for as they are.
-var verbatim = []string{"Browser", "Opened", "Path", "Kind", "Role", "Type", "Reason", "Level", "Cookies", "Origins", "Data"}
-
 // hideIn returns a result with every password removed. A script's value loses only declared secrets.
 func (r *redactor) hideIn(result any) any {
 	r.mu.Lock()
@@ -120,7 +117,7 @@ func (r *redactor) walk(value reflect.Value) {
 		}
 	case reflect.Struct:
 		for field, member := range value.Fields() {
-			if !slices.Contains(verbatim, field.Name) {
+			if !schema.IsVerbatim(field) {
 				r.walk(member)
 			}
 		}

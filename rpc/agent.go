@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"reflect"
 	"slices"
 
 	"github.com/webskiff/webskiff/agent"
@@ -33,7 +32,7 @@ func (s agentService) Enqueue(method *schema.Method, raw json.RawMessage) (brows
 	}
 	params := decoded.(schema.RunParams)
 	if s.pool.Distant() {
-		if err := checkDistantRun(params); err != nil {
+		if err := checkNetworkRun(params); err != nil {
 			return nil, err
 		}
 	}
@@ -54,21 +53,12 @@ func (s agentService) prepareScript(params schema.ScriptParams) (browser.Job, er
 	}, err
 }
 
-// checkDistantRun also refuses model options, with which a client could have the server's key sent to it.
-func checkDistantRun(params schema.RunParams) error {
-	local := map[string]any{"record": params.Record, "downloadDir": params.DownloadDir, "engine": params.Engine, "engineOptions": params.EngineOptions}
-	if params.Model != model.Function {
-		local["modelOptions"] = params.ModelOptions
+// checkNetworkRun also refuses model options, with which a client could have the server's key sent to it.
+func checkNetworkRun(params schema.RunParams) error {
+	if params.Model != model.Function && params.ModelOptions != nil {
+		return schema.Errorf(schema.InvalidParams, "a network client may not give modelOptions, which reaches the server's own machine")
 	}
-	if !browser.IsWebAddress(params.Start) {
-		local["such a start"] = params.Start
-	}
-	for name, value := range local {
-		if !reflect.ValueOf(value).IsZero() {
-			return schema.Errorf(schema.InvalidParams, "a network client may not give %s, which reaches the server's own machine", name)
-		}
-	}
-	return nil
+	return schema.AgentRun.CheckNetworkCall(params, browser.IsWebAddress)
 }
 
 // callback calls the client whose call has the context.
@@ -88,7 +78,7 @@ func callback[P, R any](method schema.Typed[P, R]) func(context.Context, P) (R, 
 	}
 }
 
-func told[P any](method schema.Typed[P, json.RawMessage]) func(context.Context, P) error {
+func notification[P any](method schema.Typed[P, json.RawMessage]) func(context.Context, P) error {
 	return func(ctx context.Context, params P) error {
 		_, err := callback(method)(ctx, params)
 		return err
@@ -103,10 +93,10 @@ func hooksFor(ctx context.Context, wanted []string) (hooks agent.Hooks) {
 	}
 	hooks = agent.Hooks{Secret: callback(schema.OnSecret), Tool: callback(schema.OnTool), Model: model.Func(callback(schema.OnModel))}
 	if slices.Contains(wanted, "event") {
-		hooks.Event = told(schema.OnEvent)
+		hooks.Event = notification(schema.OnEvent)
 	}
 	if slices.Contains(wanted, "frame") {
-		hooks.Frame = told(schema.OnFrame)
+		hooks.Frame = notification(schema.OnFrame)
 	}
 	if slices.Contains(wanted, "until") {
 		hooks.Until = func(ctx context.Context, url string) (bool, error) {

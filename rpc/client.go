@@ -4,40 +4,25 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"io"
-	"log"
-	"sync/atomic"
 
 	"github.com/sourcegraph/jsonrpc2"
 
+	"github.com/webskiff/webskiff/internal/rpcclient"
 	"github.com/webskiff/webskiff/rpc/transport"
 	"github.com/webskiff/webskiff/schema"
 )
 
 // Client calls a server. It is a [schema.Caller], and is safe for concurrent use.
-type Client struct {
-	peer   *jsonrpc2.Conn
-	lastID atomic.Uint64
-}
-
-type notified func(method string, params json.RawMessage)
-
-func (n notified) Handle(_ context.Context, _ *jsonrpc2.Conn, request *jsonrpc2.Request) {
-	if n != nil && request.Params != nil {
-		n(request.Method, *request.Params)
-	}
-}
+type Client struct{ wire *rpcclient.Client }
 
 // NewClient takes over a connection. notify, unless nil, gets the server's notifications in order.
 func NewClient(conn transport.Conn, notify func(method string, params json.RawMessage)) *Client {
-	quiet := jsonrpc2.SetLogger(log.New(io.Discard, "", 0))
-	return &Client{peer: jsonrpc2.NewConn(context.Background(), transport.Objects{Conn: conn}, notified(notify), quiet)}
+	return &Client{rpcclient.New(conn, notify)}
 }
 
 // Call implements [schema.Caller]. When ctx ends, the server's call is cancelled.
 func (c *Client) Call(ctx context.Context, method *schema.Method, params json.RawMessage) (result json.RawMessage, err error) {
-	id := c.lastID.Add(1)
-	err = c.peer.Call(ctx, method.Name, params, &result, jsonrpc2.PickID(jsonrpc2.ID{Num: id}))
+	err = c.wire.Call(ctx, method.Name, params, &result)
 	sent, isAnswer := errors.AsType[*jsonrpc2.Error](err)
 	switch {
 	case err == nil:
@@ -49,7 +34,6 @@ func (c *Client) Call(ctx context.Context, method *schema.Method, params json.Ra
 		}
 		return nil, failure
 	case ctx.Err() != nil:
-		_ = c.peer.Notify(context.Background(), cancelMethod, map[string]uint64{"id": id})
 		return nil, schema.Errorf(schema.Cancelled, "the call was cancelled")
 	case errors.Is(err, transport.ErrTooLarge):
 		return nil, schema.Errorf(schema.TooLarge, "%v", err)
@@ -58,7 +42,7 @@ func (c *Client) Call(ctx context.Context, method *schema.Method, params json.Ra
 }
 
 // Done is closed once the connection has ended.
-func (c *Client) Done() <-chan struct{} { return c.peer.DisconnectNotify() }
+func (c *Client) Done() <-chan struct{} { return c.wire.Done() }
 
 // Close ends the connection. Closing twice is harmless.
-func (c *Client) Close() { _ = c.peer.Close() }
+func (c *Client) Close() { c.wire.Close() }

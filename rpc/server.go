@@ -7,12 +7,11 @@ import (
 	"fmt"
 
 	"github.com/webskiff/webskiff/browser"
+	"github.com/webskiff/webskiff/internal/rpcclient"
 	"github.com/webskiff/webskiff/rpc/internal/session"
 	"github.com/webskiff/webskiff/rpc/transport"
 	"github.com/webskiff/webskiff/schema"
 )
-
-const cancelMethod = "$/cancelRequest"
 
 // Service takes calls. A [*browser.Pool] is one.
 type Service interface {
@@ -23,7 +22,7 @@ type Service interface {
 // Serve answers calls on conn. At the end of its input it answers what is pending, and returns.
 // When ctx ends or the client stops reading, pending calls are cancelled instead.
 func Serve(ctx context.Context, service Service, conn transport.Conn) {
-	session.Serve(ctx, session.Dialect{CancelMethod: cancelMethod, CancelKey: "id", Prepare: func(name string, params json.RawMessage) (browser.Job, error) {
+	session.Serve(ctx, session.Dialect{CancelMethod: rpcclient.CancelMethod, CancelKey: "id", Prepare: func(name string, params json.RawMessage) (browser.Job, error) {
 		method := schema.Lookup(name)
 		if method == nil {
 			return nil, session.NoSuchMethod(fmt.Sprintf("there is no method %.80q; docs/protocol.md lists them", name))

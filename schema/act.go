@@ -15,7 +15,7 @@ type Target struct {
 	// An action's whole name. Case and surrounding punctuation count only to break a tie.
 	Name string `json:"name,omitempty"`
 	// An ARIA role or an action's kind.
-	Role string `json:"role,omitempty"`
+	Role string `json:"role,omitempty" webskiff:"verbatim"`
 	// Text that the element shows, for what is not an action.
 	Text string `json:"text,omitempty"`
 	// Search only here. A name or text stands for the row, form or section that holds it.
@@ -61,7 +61,7 @@ type Outcome struct {
 	// not_found, ambiguous, invalid_value, truncated, focus_lost, native_picker, not_toggle,
 	// not_form, not_dropped, no_chooser, no_dialog, no_history, dialog_open, not_delivered,
 	// wrong_origin, secret_needed, checkpoint_failed or timeout.
-	Reason string `json:"reason,omitempty"`
+	Reason string `json:"reason,omitempty" webskiff:"verbatim"`
 	// What to do next, or what a diff cannot show.
 	Message string `json:"message,omitempty"`
 	// The outline's lines that went (-) and came (+). After a navigation, the start of the new page.
@@ -78,7 +78,7 @@ type Outcome struct {
 	Status int     `json:"status,omitempty"`
 	Dialog *Dialog `json:"dialog,omitempty"`
 	// The id of a browser that the action opened.
-	Opened string `json:"opened,omitempty"`
+	Opened string `json:"opened,omitempty" webskiff:"verbatim"`
 	// The page closed its own browser.
 	Closed   bool      `json:"closed,omitempty"`
 	Download *Download `json:"download,omitempty"`
@@ -91,7 +91,7 @@ type Outcome struct {
 // Dialog holds the page until page.dialog answers it.
 type Dialog struct {
 	// One of alert, confirm, prompt and beforeunload.
-	Type    string `json:"type"`
+	Type    string `json:"type" webskiff:"verbatim"`
 	Message string `json:"message"`
 	// A prompt's suggested answer.
 	Default string `json:"default,omitempty"`
@@ -100,7 +100,7 @@ type Dialog struct {
 // Download is a file that the page saved. It has no path while it is pending, or if it failed.
 type Download struct {
 	URL   string `json:"url"`
-	Path  string `json:"path,omitempty"`
+	Path  string `json:"path,omitempty" webskiff:"verbatim"`
 	Bytes int64  `json:"bytes,omitempty"`
 	Error string `json:"error,omitempty"`
 }
@@ -191,7 +191,7 @@ type DragParams struct {
 type UploadParams struct {
 	TargetParams
 	// Paths, on the server's machine.
-	Files []string `json:"files" jsonschema:"minItems=1"`
+	Files []string `json:"files" jsonschema:"minItems=1" webskiff:"local"`
 }
 
 // DialogParams answer a dialog.

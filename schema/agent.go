@@ -11,7 +11,7 @@ type RunParams struct {
 	// What to do or find out, in plain words.
 	Task string `json:"task"`
 	// The address to start at.
-	Start string `json:"start,omitempty"`
+	Start string `json:"start,omitempty" webskiff:"address"`
 	// Work in this browser, which stays open. Left out, the run has one of its own.
 	Browser string `json:"browser,omitempty"`
 	ModelChoice
@@ -30,7 +30,7 @@ type RunParams struct {
 	// Let the model take screenshots. It must be one that reads images.
 	Vision bool `json:"vision,omitempty"`
 	// Write a trace to this HTML file.
-	Record string `json:"record,omitempty"`
+	Record string `json:"record,omitempty" webskiff:"local"`
 	// The optional callbacks that the client answers.
 	Callbacks []string `json:"callbacks,omitempty" jsonschema:"enum=event,enum=frame,enum=until,enum=confirm"`
 	// Keep the run's cookies and site data under this name.

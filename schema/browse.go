@@ -8,7 +8,7 @@ import (
 // BrowseParams describe one visit.
 type BrowseParams struct {
 	// The address to open.
-	URL string `json:"url"`
+	URL string `json:"url" webskiff:"address"`
 	// What to do there; text by default.
 	Action string `json:"action,omitempty" jsonschema:"enum=text,enum=html,enum=screenshot,enum=evaluate,enum=click,enum=type,enum=scroll"`
 	// A CSS selector: what to click or type into, or the part to read, capture or scroll to.

@@ -6,7 +6,7 @@ import "encoding/json"
 // timeoutMs apply to a new browser only.
 type OpenParams struct {
 	// An address, a bare domain, or the path of a local file. Left out, the page is blank.
-	URL string `json:"url,omitempty"`
+	URL string `json:"url,omitempty" webskiff:"address"`
 	// Load in this browser instead of a new one.
 	Browser string `json:"browser,omitempty"`
 	// Keep cookies and site data under this name. Left out, they are thrown away.
@@ -38,9 +38,9 @@ type OpenParams struct {
 // EngineChoice names another engine than the server's own. A network client may not.
 type EngineChoice struct {
 	// auto, wkwebview, webkitgtk, chrome, exec:COMMAND or a ws:// URL.
-	Engine string `json:"engine,omitempty"`
+	Engine string `json:"engine,omitempty" webskiff:"local"`
 	// The engine's own settings.
-	EngineOptions map[string]string `json:"engineOptions,omitempty"`
+	EngineOptions map[string]string `json:"engineOptions,omitempty" webskiff:"local"`
 }
 
 // StorageSettings hold for every browser that shares a storage.
@@ -57,7 +57,7 @@ type StorageSettings struct {
 	// *.example.com (subdomains only) or localhost:* (any port).
 	AllowedOrigins []string `json:"allowedOrigins,omitempty" jsonschema:"minItems=1"`
 	// Where downloads are saved; by default "downloads" in the state folder.
-	DownloadDir string `json:"downloadDir,omitempty"`
+	DownloadDir string `json:"downloadDir,omitempty" webskiff:"local"`
 }
 
 // Credentials answer HTTP Basic or Digest authentication.
@@ -70,7 +70,7 @@ type Credentials struct {
 
 // Place says which browser answered, and where it is.
 type Place struct {
-	Browser string `json:"browser"`
+	Browser string `json:"browser" webskiff:"verbatim"`
 	Title   string `json:"title"`
 	URL     string `json:"url"`
 	// The browser had been closed, and was opened again from what was saved. Older numbers are stale.
@@ -99,7 +99,7 @@ type BrowserListing struct {
 
 // BrowserInfo describes a browser as of its last call.
 type BrowserInfo struct {
-	Browser string `json:"browser"`
+	Browser string `json:"browser" webskiff:"verbatim"`
 	Title   string `json:"title"`
 	URL     string `json:"url"`
 	Size
@@ -134,7 +134,7 @@ type ShowParams struct {
 
 // Showing says where a person can see the browser.
 type Showing struct {
-	Browser string `json:"browser"`
+	Browser string `json:"browser" webskiff:"verbatim"`
 	// It is in a window of the desktop.
 	Window bool `json:"window,omitempty"`
 	// The loopback page. Whoever has this address controls the browser.
@@ -182,13 +182,13 @@ type CookiesParams struct {
 
 // CookieList lists cookies.
 type CookieList struct {
-	Cookies []Cookie `json:"cookies"`
+	Cookies []Cookie `json:"cookies" webskiff:"verbatim"`
 }
 
 // StorageState is Playwright's storage-state JSON.
 type StorageState struct {
-	Cookies []Cookie        `json:"cookies" jsonschema:"optional"`
-	Origins []OriginStorage `json:"origins" jsonschema:"optional"`
+	Cookies []Cookie        `json:"cookies" jsonschema:"optional" webskiff:"verbatim"`
+	Origins []OriginStorage `json:"origins" jsonschema:"optional" webskiff:"verbatim"`
 }
 
 // OriginStorage is one origin's local storage.

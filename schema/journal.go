@@ -19,7 +19,7 @@ type Description struct {
 	Label string `json:"label"`
 	Name  string `json:"name,omitempty"`
 	// As for an action; it is left out for anything else.
-	Kind string `json:"kind,omitempty"`
+	Kind string `json:"kind,omitempty" webskiff:"verbatim"`
 	Href string `json:"href,omitempty"`
 	// The origin of its frame.
 	Origin string `json:"origin"`
@@ -47,7 +47,7 @@ type Journal struct {
 
 // JournalEntry is one action.
 type JournalEntry struct {
-	Browser string `json:"browser"`
+	Browser string `json:"browser" webskiff:"verbatim"`
 	Method  string `json:"method"`
 	// Its parameters, with stable targets and no password.
 	Params json.RawMessage `json:"params"`
@@ -59,7 +59,7 @@ type JournalEntry struct {
 	// Why it cannot be repeated.
 	Unrepeatable string `json:"unrepeatable,omitempty"`
 	// The id of the browser that it opened.
-	Opened string `json:"opened,omitempty"`
+	Opened string `json:"opened,omitempty" webskiff:"verbatim"`
 	// The page then closed its own browser.
 	Closed bool `json:"closed,omitempty"`
 	// The name of the file that it downloaded.

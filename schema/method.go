@@ -16,6 +16,11 @@ const Protocol = 1
 type Method struct {
 	Name, Doc      string
 	Params, Result reflect.Type
+	// MCP and Agent are the tools that those two make of it, or nil where it is not offered.
+	MCP, Agent *Tool
+
+	traits     Trait
+	positional string
 }
 
 // Typed is a method with its parameter and result types, so that the compiler checks its callers.
@@ -23,8 +28,11 @@ type Typed[P, R any] struct{ *Method }
 
 var declared []*Method
 
-func declare[P, R any](name, doc string) Typed[P, R] {
+func declare[P, R any](name, doc string, facts ...fact) Typed[P, R] {
 	method := &Method{Name: name, Doc: doc, Params: reflect.TypeFor[P](), Result: reflect.TypeFor[R]()}
+	for _, each := range facts {
+		each.addTo(method)
+	}
 	declared = append(declared, method)
 	return Typed[P, R]{method}
 }
@@ -32,57 +40,80 @@ func declare[P, R any](name, doc string) Typed[P, R] {
 // Methods lists every method, in the order of the reference.
 func Methods() []*Method { return append([]*Method(nil), declared...) }
 
-// The methods of the protocol.
+// The methods of the protocol. Each has its name, its description and what is true of it (traits.go).
 var (
-	Initialize = declare[None, ServerInfo]("initialize", "Says which version and engine are serving. No other call needs it first.")
+	Initialize = declare[None, ServerInfo]("initialize", "Says which version and engine are serving. No other call needs it first.", ReadOnly)
 
-	BrowserOpen    = declare[OpenParams, Opened]("browser.open", "Loads a URL in a new browser, or in an existing one, and waits for the page to settle.")
-	BrowserList    = declare[None, BrowserListing]("browser.list", "Lists the browsers.")
-	BrowserRemove  = declare[BrowserRef, None]("browser.remove", "Closes a browser. Its pending calls end as cancelled.")
-	BrowserResize  = declare[ResizeParams, Size]("browser.resize", "Sets the viewport's size.")
-	BrowserShow    = declare[ShowParams, Showing]("browser.show", "Lets a person watch the browser and take over, in a window or on a loopback page.")
+	BrowserOpen = declare[OpenParams, Opened]("browser.open", "Loads a URL in a new browser, or in an existing one, and waits for the page to settle.",
+		action, positional("url"),
+		mcpTool{params: "url browser", doc: "Loads a URL and returns its outline. Without browser, it opens a new one, which shares the logins of the last."},
+		agentTool{name: "open", params: "url", doc: "Goes to an http or https address, and returns its outline."})
+	BrowserList   = declare[None, BrowserListing]("browser.list", "Lists the browsers.", ReadOnly)
+	BrowserRemove = declare[BrowserRef, None]("browser.remove", "Closes a browser. Its pending calls end as cancelled.",
+		Incidental, mcpTool{}, agentTool{name: "close_tab", doc: "Closes a tab that a page opened, and returns to the one before."})
+	BrowserResize  = declare[ResizeParams, Size]("browser.resize", "Sets the viewport's size.", Journaled|Incidental)
+	BrowserShow    = declare[ShowParams, Showing]("browser.show", "Lets a person watch the browser and take over, in a window or on a loopback page.", LocalOnly, mcpTool{})
 	BrowserHide    = declare[Call, Place]("browser.hide", "Ends what browser.show began. The page stays as the person left it.")
-	BrowserTabs    = declare[EngineChoice, TabListing]("browser.tabs", "Lists the tabs of the user's own browser, which browser.open can adopt.")
+	BrowserTabs    = declare[EngineChoice, TabListing]("browser.tabs", "Lists the tabs of the user's own browser, which browser.open can adopt.", ReadOnly)
 	BrowserJournal = declare[JournalParams, Journal]("browser.journal", "Lists the successful actions of a browser and its popups.")
-	BrowserScript  = declare[ScriptParams, Program]("browser.script", "Writes a browser's journal as a program on the SDK.")
+	BrowserScript  = declare[ScriptParams, Program]("browser.script", "Writes a browser's journal as a program on the SDK.", ReadOnly)
 
-	Browse = declare[BrowseParams, Browsed]("browse", "Opens a URL in a fresh browser, does one thing there, and closes it.")
+	Browse = declare[BrowseParams, Browsed]("browse", "Opens a URL in a fresh browser, does one thing there, and closes it.",
+		mcpTool{name: "web_browse", params: "url action selector text script"})
 
-	PageLook     = declare[LookParams, Look]("page.look", "Reads the page as an outline, with each action's number in square brackets.")
-	PageSnapshot = declare[SnapshotParams, Snapshot]("page.snapshot", "Reads the page as data: Markdown text, actions and resources.")
-	PageText     = declare[ContentParams, Content]("page.text", "Reads the page's rendered text, with no marks.")
-	PageHTML     = declare[ContentParams, Content]("page.html", "Reads the document's present HTML, without password values.")
+	PageLook = declare[LookParams, Look]("page.look", "Reads the page as an outline, with each action's number in square brackets.",
+		ReadOnly, mcpTool{params: "find offset links"}, agentTool{params: "find offset links"})
+	PageSnapshot = declare[SnapshotParams, Snapshot]("page.snapshot", "Reads the page as data: Markdown text, actions and resources.", ReadOnly)
+	PageText     = declare[ContentParams, Content]("page.text", "Reads the page's rendered text, with no marks.", ReadOnly)
+	PageHTML     = declare[ContentParams, Content]("page.html", "Reads the document's present HTML, without password values.", ReadOnly)
 	PageConsole  = declare[ConsoleParams, Console]("page.console", "Lists the latest console messages and uncaught errors.")
-	PageDescribe = declare[DescribeParams, Description]("page.describe", "Says what a target is, and how a script can name it.")
+	PageDescribe = declare[DescribeParams, Description]("page.describe", "Says what a target is, and how a script can name it.", ReadOnly)
 
-	PageClick      = declare[ClickParams, Outcome]("page.click", "Clicks a target with the mouse, once it is still and clear.")
-	PageHover      = declare[TargetParams, Outcome]("page.hover", "Moves the mouse over a target.")
-	PageSubmit     = declare[TargetParams, Outcome]("page.submit", "Sends the form that holds a target, by its submit button if it has one.")
-	PageMouse      = declare[MouseParams, Outcome]("page.mouse", "Presses, moves or releases the mouse at a point.")
-	PageType       = declare[TypeParams, Outcome]("page.type", "Types into a field key by key, replacing its text, and reads the value back.")
-	PageFill       = declare[FillParams, Outcome]("page.fill", "Sets a field at once: text, a select's option, a date, a time, a colour or a slider.")
-	PageKey        = declare[KeyParams, Outcome]("page.key", "Presses a key or a chord.")
-	PageScroll     = declare[ScrollParams, Outcome]("page.scroll", "Turns the wheel over the page or a target. With no deltas, brings the target into view.")
-	PageDrag       = declare[DragParams, Outcome]("page.drag", "Drags a target and drops it on another.")
-	PageUpload     = declare[UploadParams, Outcome]("page.upload", "Gives files to a file field, a button that opens a chooser, or a drop zone.")
-	PageDialog     = declare[DialogParams, Outcome]("page.dialog", "Answers the open alert, confirm, prompt or leave-page dialog.")
-	PageWait       = declare[WaitParams, Outcome]("page.wait", "Waits for one condition. Running out of time is a refusal.")
-	PageCheckpoint = declare[CheckpointParams, Outcome]("page.checkpoint", "Waits for a named condition, which 'webskiff verify' counts.")
+	PageClick = declare[ClickParams, Outcome]("page.click", "Clicks a target with the mouse, once it is still and clear.",
+		action, positional("target"), mcpTool{params: "target checked button count"}, agentTool{params: "target checked count"})
+	PageHover = declare[TargetParams, Outcome]("page.hover", "Moves the mouse over a target.",
+		action|Incidental, positional("target"), mcpTool{params: "target"}, agentTool{params: "target"})
+	PageSubmit = declare[TargetParams, Outcome]("page.submit", "Sends the form that holds a target, by its submit button if it has one.",
+		action, positional("target"))
+	PageMouse = declare[MouseParams, Outcome]("page.mouse", "Presses, moves or releases the mouse at a point.",
+		action, positional("action x y"))
+	PageType = declare[TypeParams, Outcome]("page.type", "Types into a field key by key, replacing its text, and reads the value back.",
+		action|TypesText, positional("target text"), mcpTool{params: "target text"}, agentTool{params: "target text"})
+	PageFill = declare[FillParams, Outcome]("page.fill", "Sets a field at once: text, a select's option, a date, a time, a colour or a slider.",
+		action|TypesText, positional("target text"), mcpTool{params: "target text"}, agentTool{params: "target text"})
+	PageKey = declare[KeyParams, Outcome]("page.key", "Presses a key or a chord.",
+		action, positional("key"), mcpTool{params: "key"}, agentTool{params: "key"})
+	PageScroll = declare[ScrollParams, Outcome]("page.scroll", "Turns the wheel over the page or a target. With no deltas, brings the target into view.",
+		action|Incidental, mcpTool{params: "target deltaX deltaY"}, agentTool{params: "target deltaY"})
+	PageDrag = declare[DragParams, Outcome]("page.drag", "Drags a target and drops it on another.",
+		action, positional("target to"), mcpTool{params: "target to"}, agentTool{params: "target to"})
+	PageUpload = declare[UploadParams, Outcome]("page.upload", "Gives files to a file field, a button that opens a chooser, or a drop zone.",
+		action, positional("target files"), mcpTool{params: "target files"}, agentTool{params: "target files"})
+	PageDialog = declare[DialogParams, Outcome]("page.dialog", "Answers the open alert, confirm, prompt or leave-page dialog.",
+		action, positional("accept"), mcpTool{params: "accept text"}, agentTool{params: "accept text"})
+	PageWait = declare[WaitParams, Outcome]("page.wait", "Waits for one condition. Running out of time is a refusal.",
+		ReadOnly|Journaled|Incidental, mcpTool{params: "text url gone timeoutMs"}, agentTool{params: "text gone"})
+	PageCheckpoint = declare[CheckpointParams, Outcome]("page.checkpoint", "Waits for a named condition, which 'webskiff verify' counts.",
+		ReadOnly|Journaled, positional("name"))
 
-	PageBack    = declare[Call, Outcome]("page.back", "Goes back one page.")
-	PageForward = declare[Call, Outcome]("page.forward", "Goes forward one page.")
-	PageReload  = declare[Call, Outcome]("page.reload", "Reloads the page. This also revives one that crashed or hangs.")
+	PageBack = declare[Call, Outcome]("page.back", "Goes back one page.",
+		action, mcpTool{}, agentTool{})
+	PageForward = declare[Call, Outcome]("page.forward", "Goes forward one page.", action)
+	PageReload  = declare[Call, Outcome]("page.reload", "Reloads the page. This also revives one that crashed or hangs.", action)
 
-	PageEval       = declare[EvalParams, Evaluated]("page.eval", "Runs JavaScript in the page's own world, and awaits a promise.")
-	PageScreenshot = declare[ScreenshotParams, File]("page.screenshot", "Captures the viewport, the whole page or one target, at one pixel per CSS pixel.")
-	PagePDF        = declare[PDFParams, File]("page.pdf", "Prints the page to a PDF.")
+	PageEval = declare[EvalParams, Evaluated]("page.eval", "Runs JavaScript in the page's own world, and awaits a promise.",
+		Verbatim, mcpTool{params: "script"})
+	PageScreenshot = declare[ScreenshotParams, File]("page.screenshot", "Captures the viewport, the whole page or one target, at one pixel per CSS pixel.",
+		ReadOnly, mcpTool{params: "fullPage annotate"}, agentTool{doc: "Shows the viewport, with the actions' numbers drawn on."})
+	PagePDF = declare[PDFParams, File]("page.pdf", "Prints the page to a PDF.", ReadOnly)
 
 	PageCookies      = declare[CookiesParams, CookieList]("page.cookies", "Lists the cookies of the browser's storage, after clearing or setting some if asked.")
-	PageStorageState = declare[Call, StorageState]("page.storageState", "Exports cookies and local storage as Playwright's storage-state JSON.")
+	PageStorageState = declare[Call, StorageState]("page.storageState", "Exports cookies and local storage as Playwright's storage-state JSON.", ReadOnly)
 
-	AgentRun = declare[RunParams, RunResult]("agent.run", "Gives a task to a model, and returns its answer with evidence that code has checked.")
+	AgentRun = declare[RunParams, RunResult]("agent.run", "Gives a task to a model, and returns its answer with evidence that code has checked.",
+		mcpTool{name: "run_task", params: "task start output limits"})
 
-	DaemonStatus = declare[None, DaemonInfo]("daemon.status", "Describes the command line's daemon. No other server has this method.")
+	DaemonStatus = declare[None, DaemonInfo]("daemon.status", "Describes the command line's daemon. No other server has this method.", ReadOnly)
 	DaemonStop   = declare[None, None]("daemon.stop", "Ends the command line's daemon. Its browsers resume on their next call.")
 )
 

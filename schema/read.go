@@ -40,7 +40,7 @@ type SnapshotParams struct {
 
 // Snapshot is the page as data. Its text and actions are whole, or the call fails as too_large.
 type Snapshot struct {
-	Browser *string `json:"browser,omitempty"`
+	Browser *string `json:"browser,omitempty" webskiff:"verbatim"`
 	Title   *string `json:"title,omitempty"`
 	URL     *string `json:"url,omitempty"`
 	// Markdown, with inline links.
@@ -66,13 +66,13 @@ type Action struct {
 	// Its number, which never comes to mean another thing.
 	Index int `json:"index"`
 	// One of link, button, fill, toggle, select, upload, form, drag, drop, scroll and hover.
-	Kind string `json:"kind"`
+	Kind string `json:"kind" webskiff:"verbatim"`
 	// Its accessible name, or else the best hint that there is.
 	Text string `json:"text"`
 	// Its ARIA role, where that says more than its kind.
-	Role string `json:"role,omitempty"`
+	Role string `json:"role,omitempty" webskiff:"verbatim"`
 	// The input's type, where that decides the form of its value.
-	Type string `json:"type,omitempty"`
+	Type string `json:"type,omitempty" webskiff:"verbatim"`
 	Href string `json:"href,omitempty"`
 	// A password shows as dots.
 	Value    *string  `json:"value,omitempty"`
@@ -93,7 +93,7 @@ type Action struct {
 type Resource struct {
 	Index int `json:"index"`
 	// What asked for it: img, script, link, css, fetch, iframe and so on.
-	Type string `json:"type"`
+	Type string `json:"type" webskiff:"verbatim"`
 	URL  string `json:"url"`
 }
 
@@ -133,7 +133,7 @@ type Console struct {
 // ConsoleMessage is one message, of at most 2,000 characters.
 type ConsoleMessage struct {
 	// One of debug, log, info, warn and error.
-	Level string `json:"level"`
+	Level string `json:"level" webskiff:"verbatim"`
 	Text  string `json:"text"`
 }
 
@@ -160,7 +160,7 @@ type Evaluated struct {
 type ScreenshotParams struct {
 	Call
 	// Save to this file. Left out, the image comes back as data.
-	Path string `json:"path,omitempty"`
+	Path string `json:"path,omitempty" webskiff:"local=leave it out to get the data"`
 	// By default the path's extension, or else png.
 	Format   string  `json:"format,omitempty" jsonschema:"enum=png,enum=jpeg,enum=jpg"`
 	FullPage bool    `json:"fullPage,omitempty"`
@@ -173,15 +173,15 @@ type ScreenshotParams struct {
 type PDFParams struct {
 	Call
 	// Save to this file. Left out, the PDF comes back as data.
-	Path string `json:"path,omitempty"`
+	Path string `json:"path,omitempty" webskiff:"local=leave it out to get the data"`
 }
 
 // File is a saved file, or its bytes.
 type File struct {
 	// The absolute path.
-	Path string `json:"path,omitempty"`
+	Path string `json:"path,omitempty" webskiff:"verbatim"`
 	// Base64.
-	Data     []byte `json:"data,omitempty"`
+	Data     []byte `json:"data,omitempty" webskiff:"verbatim"`
 	MimeType string `json:"mimeType"`
 	Width    int    `json:"width,omitempty"`
 	Height   int    `json:"height,omitempty"`

@@ -129,26 +129,26 @@ func Run(ctx context.Context, options Options) (result Result, err error) {
 	options.Browsers.StateDir = scratch
 	pool := browser.NewPool(options.Browsers)
 	defer pool.Close()
-	w := &witness{pool: pool.Guest(options.Confined), options: options, secrets: &secret.Set{}, began: started, trails: map[string]trail{}}
+	o := &observer{pool: pool.Guest(options.Confined), options: options, secrets: &secret.Set{}, began: started, provenances: map[string]provenance{}}
 	for _, each := range options.Secrets {
-		w.secrets.Add(each.Value)
+		o.secrets.Add(each.Value)
 	}
-	if err := w.loadStart(ctx); err != nil {
+	if err := o.loadStart(ctx); err != nil {
 		return result, fmt.Errorf("the start page did not load: %w", err)
 	}
 	dir, err := newRunDir(options.Runs)
 	if err != nil {
 		return result, err
 	}
-	output, failure, err := node.run(ctx, w, source, dir, scratch)
+	output, failure, err := node.run(ctx, o, source, dir, scratch)
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return result, err
 	}
-	w.seeEnd(ctx)
-	result = Result{Dir: dir, Steps: len(w.steps), Output: w.secrets.Hide(output), Outline: w.outline, Picture: w.picture}
-	result.Reasons = w.faults(failure)
+	o.seeEnd(ctx)
+	result = Result{Dir: dir, Steps: len(o.steps), Output: o.secrets.Hide(output), Outline: o.outline, Picture: o.picture}
+	result.Reasons = o.faults(failure)
 	for _, each := range options.Expect {
-		fault := w.unmet(each)
+		fault := o.unmet(each)
 		if each.Holds = fault == ""; !each.Holds {
 			result.Reasons = append(result.Reasons, fmt.Sprintf("the expectation %s=%s %s", each.Kind, each.Value, fault))
 		}
@@ -156,7 +156,7 @@ func Run(ctx context.Context, options Options) (result Result, err error) {
 	}
 	if options.Judge != nil && len(result.Reasons) == 0 {
 		var holds bool
-		if holds, result.Judgement, err = w.judge(ctx); err != nil {
+		if holds, result.Judgement, err = o.judge(ctx); err != nil {
 			result.Reasons = append(result.Reasons, "the judge could not be asked: "+err.Error())
 		} else if !holds {
 			result.Reasons = append(result.Reasons, "the judge does not see the task done: "+result.Judgement)
@@ -168,15 +168,15 @@ func Run(ctx context.Context, options Options) (result Result, err error) {
 	case len(options.Expect) > 0 || options.Judge != nil:
 		result.Status = Verified
 	}
-	return result, w.keep(&result, source)
+	return result, o.keep(&result, source)
 }
 
-func (w *witness) faults(failure string) (reasons []string) {
+func (o *observer) faults(failure string) (reasons []string) {
 	if failure != "" {
-		reasons = append(reasons, w.secrets.Hide(failure))
-		if len(w.steps) > 0 && !w.steps[len(w.steps)-1].OK {
-			last := w.steps[len(w.steps)-1]
-			reasons = append(reasons, fmt.Sprintf("step %d, %s, failed: %s", len(w.steps), last.Method, last.Message))
+		reasons = append(reasons, o.secrets.Hide(failure))
+		if len(o.steps) > 0 && !o.steps[len(o.steps)-1].OK {
+			last := o.steps[len(o.steps)-1]
+			reasons = append(reasons, fmt.Sprintf("step %d, %s, failed: %s", len(o.steps), last.Method, last.Message))
 			if last.Nearest != nil {
 				reasons = append(reasons, "the nearest lines on the page are:\n"+strings.Join(last.Nearest, "\n"))
 			}
@@ -184,7 +184,7 @@ func (w *witness) faults(failure string) (reasons []string) {
 	}
 	var proves bool
 	var notes []string
-	for _, step := range w.steps {
+	for _, step := range o.steps {
 		if each := step.checkpoint; each != nil && !each.Holds {
 			reasons = append(reasons, fmt.Sprintf("the checkpoint %q does not hold", each.Name))
 		} else if each != nil {

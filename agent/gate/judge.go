@@ -20,18 +20,18 @@ const (
 var saysDone = regexp.MustCompile(`(?i)^[*# ]*DONE\**($|[\s.:,;!—–-])`)
 
 // judge shows a model pictures only. What the script says of itself is no evidence.
-func (w *witness) judge(ctx context.Context) (holds bool, reason string, err error) {
+func (o *observer) judge(ctx context.Context) (holds bool, reason string, err error) {
 	var pictures []schema.File
-	for _, each := range append(slices.Clone(w.steps), step{picture: w.picture, isMadeUp: len(w.ends) == 0 || w.madeUp(w.ends[0]) != ""}) {
-		if each.picture != nil && !each.isMadeUp {
+	for _, each := range append(slices.Clone(o.steps), step{picture: o.picture, mayBeForged: len(o.ends) == 0 || o.forgery(o.ends[0]) != ""}) {
+		if each.picture != nil && !each.mayBeForged {
 			pictures = append(pictures, *each.picture)
 		}
 	}
 	if len(pictures) == 0 {
 		return false, "there is no screenshot to look at", nil
 	}
-	question := schema.ModelMessage{Role: "user", Text: "The task: " + w.options.Task, Images: pictures[max(0, len(pictures)-maxJudgedPictures):]}
-	reply, err := w.options.Judge.Complete(ctx, schema.ModelRequest{System: judgePrompt, Messages: []schema.ModelMessage{question}})
+	question := schema.ModelMessage{Role: "user", Text: "The task: " + o.options.Task, Images: pictures[max(0, len(pictures)-maxJudgedPictures):]}
+	reply, err := o.options.Judge.Complete(ctx, schema.ModelRequest{System: judgePrompt, Messages: []schema.ModelMessage{question}})
 	reason = strings.TrimSpace(reply.Text)
 	return saysDone.MatchString(reason), reason, err
 }

@@ -17,7 +17,7 @@ const (
 
 // nearest returns the outline's lines that are most like what a failed call sought. A refusal names
 // only controls of a like name, which leaves out a changed row and a checkpoint's reworded text.
-func (w *witness) nearest(ctx context.Context, call asked, outcome schema.Outcome) (lines []string) {
+func (o *observer) nearest(ctx context.Context, call asked, outcome schema.Outcome) (lines []string) {
 	var sought string
 	if outcome.Reason == "checkpoint_failed" {
 		sought = call.Text
@@ -30,7 +30,7 @@ func (w *witness) nearest(ctx context.Context, call asked, outcome schema.Outcom
 	if folded(sought) == "" {
 		return nil
 	}
-	look, _ := schema.PageLook.Call(ctx, w.pool, schema.LookParams{Call: schema.Call{Browser: call.Browser}, MaxChars: new(200_000)})
+	look, _ := schema.PageLook.Call(ctx, o.pool, schema.LookParams{Call: schema.Call{Browser: call.Browser}, MaxChars: new(200_000)})
 	wanted, likeness := letterPairs(sought), map[string]float64{}
 	for line := range strings.SplitSeq(look.Outline, "\n") {
 		// A paragraph holds most pairs of letters, whatever it says.

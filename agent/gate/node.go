@@ -79,7 +79,7 @@ func environment(options Options) (variables []string) {
 }
 
 // run returns the end of the script's output, and why it did not exit cleanly, if so.
-func (n node) run(ctx context.Context, w *witness, source []byte, dir, scratch string) (output, failure string, err error) {
+func (n node) run(ctx context.Context, o *observer, source []byte, dir, scratch string) (output, failure string, err error) {
 	folder := filepath.Join(dir, "work")
 	module := filepath.Join(folder, "node_modules", "webskiff")
 	defer os.RemoveAll(filepath.Dir(module))
@@ -97,19 +97,19 @@ func (n node) run(ctx context.Context, w *witness, source []byte, dir, scratch s
 	if err != nil {
 		return "", "", err
 	}
-	timeout := cmp.Or(w.options.Timeout, usualTimeout)
+	timeout := cmp.Or(o.options.Timeout, usualTimeout)
 	ctx, stop := context.WithTimeout(ctx, timeout)
 	var serving sync.WaitGroup
 	defer serving.Wait()
 	defer stop()
-	serving.Go(func() { transport.Each(ctx, listener, func(conn transport.Conn) { w.options.Serve(ctx, w, conn) }) })
+	serving.Go(func() { transport.Each(ctx, listener, func(conn transport.Conn) { o.options.Serve(ctx, o, conn) }) })
 
 	var flags []string
-	if w.options.Confined {
+	if o.options.Confined {
 		flags = n.confinement(folder)
 	}
-	command := exec.CommandContext(ctx, n.path, slices.Concat(flags, []string{"script.mjs"}, w.options.Args)...)
-	command.Dir, command.Env = folder, append(environment(w.options), "WEBSKIFF_CONNECT="+listener.Address())
+	command := exec.CommandContext(ctx, n.path, slices.Concat(flags, []string{"script.mjs"}, o.options.Args)...)
+	command.Dir, command.Env = folder, append(environment(o.options), "WEBSKIFF_CONNECT="+listener.Address())
 	output, err = proc.Run(command, maxOutput)
 	switch exit, didExit := errors.AsType[*exec.ExitError](err); {
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):

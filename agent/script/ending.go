@@ -50,17 +50,21 @@ func awaited(first, entry schema.JournalEntry) (kind, value string) {
 	return "", ""
 }
 
-// lastDeed returns the index of the last entry that is more than looking around or tidying up.
-func lastDeed(entries []schema.JournalEntry) int {
-	idle := []string{schema.PageWait.Name, schema.PageScroll.Name, schema.PageHover.Name, schema.BrowserResize.Name, schema.BrowserRemove.Name}
+func isIncidental(entry schema.JournalEntry) bool {
+	method := schema.Lookup(entry.Method)
+	return method != nil && method.Is(schema.Incidental)
+}
+
+// lastAction returns the index of the last entry that is more than looking around or tidying up.
+func lastAction(entries []schema.JournalEntry) int {
 	// Until something is done, what a wait sees is the start page filling itself in.
-	firstDeed := slices.IndexFunc(entries, func(each schema.JournalEntry) bool {
+	firstAction := slices.IndexFunc(entries, func(each schema.JournalEntry) bool {
 		isStart := each.Method == schema.BrowserOpen.Name && each.To == startAddress(entries[0])
 		return !isStart && each.Method != schema.PageWait.Name && each.Method != schema.BrowserResize.Name
 	})
 	for i, entry := range slices.Backward(entries) {
 		kind, _ := awaited(entries[0], entry)
-		if firstDeed >= 0 && (kind != "" || entry.Shown != "" || !slices.Contains(idle, entry.Method)) {
+		if firstAction >= 0 && (kind != "" || entry.Shown != "" || !isIncidental(entry)) {
 			return i
 		}
 	}
@@ -73,7 +77,7 @@ func (w *writer) checkpoint(browser, name, kind, value string) string {
 	return fmt.Sprintf("await %s.checkpoint(%s, %s);", w.pages[browser], quote(name), w.flags.value(map[string]any{kind: value}, ""))
 }
 
-// checkEnd gives the last deed a checkpoint that would not hold at the start, if it has none.
+// checkEnd gives the last action a checkpoint that would not hold at the start, if it has none.
 func (w *writer) checkEnd(entries []schema.JournalEntry, at int) {
 	last := entries[at]
 	kind, value := awaited(entries[0], last)

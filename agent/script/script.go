@@ -15,12 +15,6 @@ import (
 	"github.com/webskiff/webskiff/schema"
 )
 
-// positional lists the parameters that the SDK takes by position.
-var positional = map[string][]string{
-	"open": {"url"}, "click": {"target"}, "hover": {"target"}, "submit": {"target"}, "type": {"target", "text"}, "fill": {"target", "text"},
-	"key": {"key"}, "mouse": {"action", "x", "y"}, "drag": {"target", "to"}, "upload": {"target", "files"}, "dialog": {"accept"}, "checkpoint": {"name"},
-}
-
 var flagName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_-]*$`)
 
 type writer struct {
@@ -51,7 +45,7 @@ func Write(journal schema.Journal, params map[string]string) (schema.Program, er
 	for _, entry := range entries {
 		w.needed[entry.Browser] = true
 	}
-	last := lastDeed(entries)
+	last := lastAction(entries)
 	if last < 0 {
 		w.warnings = append(w.warnings, unchecked)
 	}
@@ -147,7 +141,8 @@ func (w *writer) fromEnv(wanted, address string) code {
 
 func (w *writer) write(entry schema.JournalEntry) {
 	_, method, _ := strings.Cut(entry.Method, ".")
-	if schema.Lookup(entry.Method) == nil {
+	declared := schema.Lookup(entry.Method)
+	if declared == nil {
 		entry.Unrepeatable, method = "this release does not know its method", "step"
 	}
 	var params map[string]any
@@ -190,7 +185,7 @@ func (w *writer) write(entry schema.JournalEntry) {
 		w.warnOnce("a step at " + entry.From + " aims at a point, which hits something else if the layout changes")
 	}
 	var arguments []string
-	for _, key := range positional[method] {
+	for _, key := range declared.Positional() {
 		arguments = append(arguments, w.flags.value(params[key], key))
 		delete(params, key)
 	}

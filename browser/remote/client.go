@@ -11,6 +11,7 @@ import (
 	"github.com/sourcegraph/jsonrpc2"
 
 	"github.com/webskiff/webskiff/browser/engine"
+	"github.com/webskiff/webskiff/internal/rpcclient"
 	"github.com/webskiff/webskiff/rpc/transport"
 )
 
@@ -24,19 +25,22 @@ type link struct {
 }
 
 type client struct {
-	peer   *jsonrpc2.Conn
-	emit   func(engine.Event)
+	peer   *rpcclient.Client
 	end    func() string
 	failed func() bool
-	lastID atomic.Uint64
 	closed atomic.Bool
 }
 
 func newClient(far link, emit func(engine.Event)) *client {
-	c := &client{emit: emit, end: sync.OnceValue(far.end), failed: far.failed}
-	c.peer = newConn(far.conn, c)
+	c := &client{end: sync.OnceValue(far.end), failed: far.failed}
+	c.peer = rpcclient.New(far.conn, func(method string, params json.RawMessage) {
+		var event engine.Event
+		if method == "event" && json.Unmarshal(params, &event) == nil {
+			emit(event)
+		}
+	})
 	go func() {
-		<-c.peer.DisconnectNotify()
+		<-c.peer.Done()
 		if how := c.end(); !c.closed.Load() {
 			emit(engine.Event{Kind: engine.Exited, Text: how})
 		}
@@ -57,34 +61,14 @@ func start(ctx context.Context, far link, config engine.Config, emit func(engine
 	return c, nil
 }
 
-// Handle runs on the reading goroutine, which keeps events and replies in the order sent.
-func (c *client) Handle(_ context.Context, _ *jsonrpc2.Conn, request *jsonrpc2.Request) {
-	var event engine.Event
-	if request.Method == "event" && request.Params != nil && json.Unmarshal(*request.Params, &event) == nil {
-		c.emit(event)
-	}
-}
-
 func (c *client) call(ctx context.Context, method string, params, result any) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	id := c.lastID.Add(1)
-	err := c.peer.Call(ctx, method, params, result, jsonrpc2.PickID(jsonrpc2.ID{Num: id}))
-	var sent *jsonrpc2.Error
-	var malformed *json.UnmarshalTypeError
-	switch {
-	case err == nil, errors.Is(err, transport.ErrTooLarge), errors.As(err, &malformed):
-		return err
-	case errors.As(err, &sent):
+	err := c.peer.Call(ctx, method, params, result)
+	if sent, isAnswer := errors.AsType[*jsonrpc2.Error](err); isAnswer {
 		return wireError{sent}
-	case ctx.Err() != nil:
-		_ = c.peer.Notify(context.Background(), "$/cancelRequest", cancellation{id})
-		return ctx.Err()
-	default:
-		_ = c.peer.Close()
+	} else if errors.Is(err, rpcclient.ErrDisconnected) {
 		return fmt.Errorf("%w: %s", engine.ErrCrashed, c.end())
 	}
+	return err
 }
 
 func ask[R any](ctx context.Context, c *client, method string, params any) (result R, err error) {
@@ -94,7 +78,7 @@ func ask[R any](ctx context.Context, c *client, method string, params any) (resu
 
 func (c *client) Close() error {
 	c.closed.Store(true)
-	wasRunning := !errors.Is(c.peer.Close(), jsonrpc2.ErrClosed)
+	wasRunning := c.peer.Close()
 	if how := c.end(); wasRunning && c.failed != nil && c.failed() {
 		return errors.New(how)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/sourcegraph/jsonrpc2"
 
 	"github.com/webskiff/webskiff/browser/engine"
+	"github.com/webskiff/webskiff/internal/rpcclient"
 	"github.com/webskiff/webskiff/rpc/transport"
 )
 
@@ -72,7 +73,7 @@ type server struct {
 // Serve offers the driver's engine on conn until the far side leaves or ctx ends, then closes it.
 func Serve(ctx context.Context, driver engine.Driver, conn transport.Conn) error {
 	s := &server{driver: driver}
-	peer := newConn(conn, s)
+	peer := rpcclient.NewPeer(conn, s)
 	select {
 	case <-peer.DisconnectNotify():
 	case <-ctx.Done():
@@ -93,7 +94,7 @@ func (s *server) Handle(ctx context.Context, peer *jsonrpc2.Conn, request *jsonr
 	}
 	if request.Notif {
 		var target cancellation
-		if request.Method == "$/cancelRequest" && json.Unmarshal(params, &target) == nil {
+		if request.Method == rpcclient.CancelMethod && json.Unmarshal(params, &target) == nil {
 			if cancel, ok := s.cancels.Load(target.ID); ok {
 				cancel.(context.CancelFunc)()
 			}

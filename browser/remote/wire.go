@@ -3,10 +3,7 @@
 package remote
 
 import (
-	"context"
 	"errors"
-	"io"
-	"log"
 
 	"github.com/sourcegraph/jsonrpc2"
 
@@ -43,10 +40,4 @@ func (e wireError) Unwrap() error { return errorCodes[e.sent.Code] }
 // cancellation is the parameter of $/cancelRequest.
 type cancellation struct {
 	ID uint64 `json:"id"`
-}
-
-func newConn(conn transport.Conn, handler jsonrpc2.Handler) *jsonrpc2.Conn {
-	// Late replies to cancelled calls are expected, and the library would log each.
-	quiet := jsonrpc2.SetLogger(log.New(io.Discard, "", 0))
-	return jsonrpc2.NewConn(context.Background(), transport.Objects{Conn: conn}, handler, quiet)
 }

@@ -16,23 +16,27 @@ import (
 
 // Tool is a method with the parameters that a model may give it.
 type Tool struct {
-	Name   string
+	schema.Tool
 	Method *schema.Method
-	Params []string
-	// Doc replaces the method's own description.
-	Doc string
 }
 
-// Of names a tool after its method: page.click is click.
-func Of[P, R any](method schema.Typed[P, R], params ...string) Tool {
-	return Tool{Name: strings.ReplaceAll(strings.TrimPrefix(method.Name, "page."), ".", "_"), Method: method.Method, Params: params}
+// Declared lists the tools that the methods' declarations offer to one kind of caller.
+func Declared(offer func(*schema.Method) *schema.Tool) (tools []Tool) {
+	for _, method := range schema.Methods() {
+		if offered := offer(method); offered != nil {
+			tools = append(tools, Tool{*offered, method})
+		}
+	}
+	return tools
 }
 
 // Description says what the tool does.
 func (t Tool) Description() string { return cmp.Or(t.Doc, t.Method.Doc) }
 
 // Schema describes the tool's arguments. A browser is never required.
-func (t Tool) Schema() map[string]any { return objectSchema(t.Method.Params, t.Params, true) }
+func (t Tool) Schema() map[string]any {
+	return objectSchema(t.Method.Params, append([]string{}, t.Params...), true)
+}
 
 // targetParams are the parts of a target that are worth their tokens in every tool.
 var targetParams = []string{"index", "name", "selector", "x", "y"}

@@ -14,27 +14,7 @@ import (
 	"github.com/webskiff/webskiff/schema"
 )
 
-var tools = []tool.Tool{
-	{Name: "browser_open", Method: schema.BrowserOpen.Method, Params: []string{"url", "browser"}, Doc: "Loads a URL and returns its outline. Without browser, it opens a new one, which shares the logins of the last."},
-	tool.Of(schema.PageLook, "browser", "find", "offset", "links"),
-	tool.Of(schema.PageClick, "browser", "target", "checked", "button", "count"),
-	tool.Of(schema.PageType, "browser", "target", "text"),
-	tool.Of(schema.PageFill, "browser", "target", "text"),
-	tool.Of(schema.PageKey, "browser", "key"),
-	tool.Of(schema.PageHover, "browser", "target"),
-	tool.Of(schema.PageScroll, "browser", "target", "deltaX", "deltaY"),
-	tool.Of(schema.PageDrag, "browser", "target", "to"),
-	tool.Of(schema.PageUpload, "browser", "target", "files"),
-	tool.Of(schema.PageDialog, "browser", "accept", "text"),
-	tool.Of(schema.PageWait, "browser", "text", "url", "gone", "timeoutMs"),
-	tool.Of(schema.PageBack, "browser"),
-	tool.Of(schema.PageEval, "browser", "script"),
-	tool.Of(schema.PageScreenshot, "browser", "fullPage", "annotate"),
-	tool.Of(schema.BrowserShow, "browser"),
-	tool.Of(schema.BrowserRemove, "browser"),
-	{Name: "web_browse", Method: schema.Browse.Method, Params: []string{"url", "action", "selector", "text", "script"}},
-	{Name: "run_task", Method: schema.AgentRun.Method, Params: []string{"task", "start", "output", "limits"}},
-}
+var tools = tool.Declared(func(method *schema.Method) *schema.Tool { return method.MCP })
 
 type server struct {
 	caller  schema.Caller

@@ -16,8 +16,8 @@ import (
 	"github.com/webskiff/webskiff/schema"
 )
 
-// trail is the script's own part in what one browser shows.
-type trail struct {
+// provenance is the script's own part in what one browser shows.
+type provenance struct {
 	// opened is the address that it gave, and typed its text, until it does something else there.
 	opened, typed string
 	// isScripted says that its code has run in this document, and isForged that the code changed it, or may yet.
@@ -29,7 +29,7 @@ type trail struct {
 // view is a page as it was at one moment.
 type view struct {
 	browser, url, text string
-	trail
+	provenance
 }
 
 // download is a saved file. doubt says why it may be of the script's own making.
@@ -51,51 +51,45 @@ func parse(address string) *url.URL {
 	return &url.URL{}
 }
 
-// isDeed reports whether a method sends a page input, or loads one.
-func isDeed(method *schema.Method) bool {
-	isAction := method.Result == schema.PageClick.Result && method != schema.PageWait.Method && method != schema.PageCheckpoint.Method
-	return isAction || method == schema.BrowserOpen.Method
-}
-
 // loadStart looks at the caller's start page, in a browser that the script never gets.
-func (w *witness) loadStart(ctx context.Context) error {
-	if w.options.Start == "" {
+func (o *observer) loadStart(ctx context.Context) error {
+	if o.options.Start == "" {
 		return nil
 	}
-	opened, err := schema.BrowserOpen.Call(ctx, w.pool, schema.OpenParams{URL: w.options.Start})
+	opened, err := schema.BrowserOpen.Call(ctx, o.pool, schema.OpenParams{URL: o.options.Start})
 	if err == nil {
-		w.start = new(w.see(ctx, opened.Browser))
-		_, err = schema.BrowserRemove.Call(ctx, w.pool, schema.BrowserRef{Browser: opened.Browser})
+		o.start = new(o.see(ctx, opened.Browser))
+		_, err = schema.BrowserRemove.Call(ctx, o.pool, schema.BrowserRef{Browser: opened.Browser})
 	}
 	return err
 }
 
 // prepare takes what a call is about to change.
-func (w *witness) prepare(ctx context.Context, method *schema.Method, call asked) (before view) {
+func (o *observer) prepare(ctx context.Context, method *schema.Method, call asked) (before view) {
 	switch {
 	case call.Script != "":
-		before, w.evaluated = w.see(ctx, call.Browser), w.evaluated+"\n"+call.Script+string(call.Args)
+		before, o.evaluated = o.see(ctx, call.Browser), o.evaluated+"\n"+call.Script+string(call.Args)
 	case method == schema.BrowserRemove.Method:
-		w.seeLast(ctx, call.Browser)
-	case isDeed(method) && w.start != nil && !w.hasActed && call.Browser != "":
+		o.seeLast(ctx, call.Browser)
+	case method.Is(schema.Acts) && o.start != nil && !o.hasActed && call.Browser != "":
 		// A start page may go on filling itself in after it has loaded.
-		if page := w.see(ctx, call.Browser); page.url == w.start.url {
-			w.start.text += "\n" + page.text
+		if page := o.see(ctx, call.Browser); page.url == o.start.url {
+			o.start.text += "\n" + page.text
 		}
 	}
 	return before
 }
 
-// actsUnseen matches code whose effect may come later, or in another tab.
-var actsUnseen = regexp.MustCompile(`\b(setTimeout|setInterval|request(Animation|Idle)\w+|addEventListener|\w+Observer|postMessage|opener|(window\.)?open\s*\(|on[a-z]+\s*=[^=>])`)
+// actsLater matches code whose effect may come later, or in another tab.
+var actsLater = regexp.MustCompile(`\b(setTimeout|setInterval|request(Animation|Idle)\w+|addEventListener|\w+Observer|postMessage|opener|(window\.)?open\s*\(|on[a-z]+\s*=[^=>])`)
 
-// follow notes what a call did to its browser's trail.
-func (w *witness) follow(ctx context.Context, method *schema.Method, call asked, before view, outcome schema.Outcome) {
+// follow notes what a call did to its browser's provenance.
+func (o *observer) follow(ctx context.Context, method *schema.Method, call asked, before view, outcome schema.Outcome) {
 	id := cmp.Or(outcome.Browser, call.Browser)
-	now := w.trails[id]
-	if isDeed(method) && outcome.OK {
+	now := o.provenances[id]
+	if method.Is(schema.Acts) && outcome.OK {
 		now.typed = ""
-		if method == schema.PageType.Method || method == schema.PageFill.Method {
+		if method.Is(schema.TypesText) {
 			now.typed = call.Text
 		}
 		if method == schema.BrowserOpen.Method {
@@ -105,41 +99,41 @@ func (w *witness) follow(ctx context.Context, method *schema.Method, call asked,
 			now.opened = (&url.URL{Scheme: parse(now.opened).Scheme, Host: parse(now.opened).Host}).String()
 		}
 	}
-	if file := outcome.Download; file != nil && file.Path != "" && !slices.ContainsFunc(w.downloads, func(each download) bool { return each.path == file.Path }) {
-		doubt := w.madeUp(view{url: cmp.Or(now.opened, outcome.URL), trail: now})
+	if file := outcome.Download; file != nil && file.Path != "" && !slices.ContainsFunc(o.downloads, func(each download) bool { return each.path == file.Path }) {
+		doubt := o.forgery(view{url: cmp.Or(now.opened, outcome.URL), provenance: now})
 		if source := parse(file.URL).Scheme; now.isScripted && (source == "blob" || source == "data") {
 			doubt = "is a file that the script may have made with eval"
 		}
-		w.downloads = append(w.downloads, download{file.Path, doubt})
+		o.downloads = append(o.downloads, download{file.Path, doubt})
 	}
 	if outcome.Status != 0 {
 		now.status, now.isScripted, now.isForged = outcome.Status, false, false
 	}
-	w.trails[id] = now
+	o.provenances[id] = now
 	switch {
 	case call.Script != "":
-		after := w.see(ctx, id)
+		after := o.see(ctx, id)
 		now.isScripted, now.isForged = true, now.isForged || after.url != before.url || after.text != before.text
-		if w.trails[id] = now; actsUnseen.MatchString(call.Script) {
-			for _, each := range w.openBrowsers(ctx) {
-				other := w.trails[each]
+		if o.provenances[id] = now; actsLater.MatchString(call.Script) {
+			for _, each := range o.openBrowsers(ctx) {
+				other := o.provenances[each]
 				other.isForged = true
-				w.trails[each] = other
+				o.provenances[each] = other
 			}
 		}
-	case !isDeed(method) || !outcome.OK:
-	case w.start != nil:
-		w.hasActed = w.hasActed || method != schema.BrowserOpen.Method || outcome.URL != w.start.url
+	case !method.Is(schema.Acts) || !outcome.OK:
+	case o.start != nil:
+		o.hasActed = o.hasActed || method != schema.BrowserOpen.Method || outcome.URL != o.start.url
 	case method == schema.BrowserOpen.Method:
 		// A blank page or an error would make a start on which anything is false.
-		if page := w.see(ctx, id); w.madeUp(page) == "" && page.status < 400 {
-			w.start = &page
+		if page := o.see(ctx, id); o.forgery(page) == "" && page.status < 400 {
+			o.start = &page
 		}
 	}
 }
 
-// madeUp says why a page may be the script's own doing, or returns "".
-func (w *witness) madeUp(page view) string {
+// forgery says why a page may be the script's own doing, or returns "".
+func (o *observer) forgery(page view) string {
 	address := parse(page.url)
 	scheme, _, _ := strings.Cut(page.url, ":")
 	if scheme == "file" {
@@ -147,7 +141,7 @@ func (w *witness) madeUp(page view) string {
 		if filepath.VolumeName(strings.TrimPrefix(path, "/")) != "" {
 			path = path[1:]
 		}
-		if info, err := os.Stat(path); err != nil || info.ModTime().After(w.began) {
+		if info, err := os.Stat(path); err != nil || info.ModTime().After(o.began) {
 			scheme = "data"
 		}
 	}
@@ -158,24 +152,24 @@ func (w *witness) madeUp(page view) string {
 		return "is on a page that the script made"
 	case page.isForged:
 		return "is on a page that the script changed with eval"
-	case isLocal && w.start != nil && address.Host != parse(w.start.url).Host && address.Host == parse(page.opened).Host:
+	case isLocal && o.start != nil && address.Host != parse(o.start.url).Host && address.Host == parse(page.opened).Host:
 		return "is on a local server that the start page did not lead to"
 	}
 	return ""
 }
 
 // doubt says why a condition that holds on a page shows no work, or returns "".
-func (w *witness) doubt(page view, kind, wanted string) string {
+func (o *observer) doubt(page view, kind, wanted string) string {
 	opened, _ := url.QueryUnescape(page.opened)
 	switch {
-	case w.madeUp(page) != "":
-		return w.madeUp(page)
+	case o.forgery(page) != "":
+		return o.forgery(page)
 	case page.status >= 400:
 		return "is on an error page"
 	case kind == "target" && page.isScripted:
 		return "looks for a target in a page where the script has run eval"
 	case kind == "target":
-	case strings.Contains(folded(w.evaluated), folded(wanted)):
+	case strings.Contains(folded(o.evaluated), folded(wanted)):
 		return "looks for words that the script gave to eval"
 	case kind == "text" && strings.Contains(folded(page.typed), folded(wanted)):
 		return "looks for words that the script has only typed"
@@ -185,37 +179,37 @@ func (w *witness) doubt(page view, kind, wanted string) string {
 	return ""
 }
 
-func (w *witness) weigh(ctx context.Context, page view, params schema.CheckpointParams, outcome schema.Outcome) *Checkpoint {
-	weighed := &Checkpoint{Name: params.Name, Holds: outcome.OK}
+func (o *observer) assess(ctx context.Context, page view, params schema.CheckpointParams, outcome schema.Outcome) *Checkpoint {
+	assessed := &Checkpoint{Name: params.Name, Holds: outcome.OK}
 	switch {
 	case !outcome.OK:
-		return weighed
+		return assessed
 	case params.Download != "":
-		for _, each := range w.downloads {
+		for _, each := range o.downloads {
 			if outcome.Download != nil && each.path == outcome.Download.Path {
-				weighed.Note = each.doubt
+				assessed.Note = each.doubt
 			}
 		}
 	case params.Target != nil:
-		weighed.Note = w.doubt(page, "target", "")
+		assessed.Note = o.doubt(page, "target", "")
 	case params.URL != "":
-		weighed.Note = w.doubt(page, "url", params.URL)
+		assessed.Note = o.doubt(page, "url", params.URL)
 	default:
-		weighed.Note = w.doubt(page, "text", params.Text)
+		assessed.Note = o.doubt(page, "text", params.Text)
 	}
-	if weighed.Note == "" && params.Download == "" && (!w.hasActed || w.heldAtStart(ctx, params)) {
-		weighed.Note = "held on the start page already"
+	if assessed.Note == "" && params.Download == "" && (!o.hasActed || o.heldAtStart(ctx, params)) {
+		assessed.Note = "held on the start page already"
 	}
-	weighed.Proves = weighed.Note == ""
-	return weighed
+	assessed.Proves = assessed.Note == ""
+	return assessed
 }
 
-func (w *witness) heldAtStart(ctx context.Context, params schema.CheckpointParams) bool {
+func (o *observer) heldAtStart(ctx context.Context, params schema.CheckpointParams) bool {
 	switch {
 	case params.URL != "":
-		return w.start.shows("url", params.URL)
+		return o.start.shows("url", params.URL)
 	case params.Target == nil:
-		return w.start.shows("text", params.Text)
+		return o.start.shows("text", params.Text)
 	}
 	for target := params.Target; target != nil; target = target.Within {
 		if target.Index != 0 || target.X != nil {
@@ -223,30 +217,30 @@ func (w *witness) heldAtStart(ctx context.Context, params schema.CheckpointParam
 		}
 	}
 	// A target can be sought only in a live page, so the start is loaded once more.
-	twin, err := schema.BrowserOpen.Call(ctx, w.pool, schema.OpenParams{URL: w.start.url})
+	twin, err := schema.BrowserOpen.Call(ctx, o.pool, schema.OpenParams{URL: o.start.url})
 	if err != nil {
 		return true
 	}
-	defer func() { _, _ = schema.BrowserRemove.Call(ctx, w.pool, schema.BrowserRef{Browser: twin.Browser}) }()
-	found, err := schema.PageWait.Call(ctx, w.pool, schema.WaitParams{Call: schema.Call{Browser: twin.Browser, TimeoutMs: 1000}, Target: params.Target})
+	defer func() { _, _ = schema.BrowserRemove.Call(ctx, o.pool, schema.BrowserRef{Browser: twin.Browser}) }()
+	found, err := schema.PageWait.Call(ctx, o.pool, schema.WaitParams{Call: schema.Call{Browser: twin.Browser, TimeoutMs: 1000}, Target: params.Target})
 	return err != nil || found.OK
 }
 
 // unmet says what is wrong with one of the caller's conditions, or returns "".
-func (w *witness) unmet(expected Expectation) string {
+func (o *observer) unmet(expected Expectation) string {
 	var doubts []string
-	for _, each := range w.downloads {
+	for _, each := range o.downloads {
 		if expected.Kind == "download" && wildcard.Holds(filepath.Base(each.path), expected.Value) {
 			doubts = append(doubts, each.doubt)
 		}
 	}
-	for _, end := range w.ends {
+	for _, end := range o.ends {
 		if expected.Kind != "download" && end.shows(expected.Kind, expected.Value) {
 			// To have stayed on a site is a fair thing to ask, though the script opened it.
-			if site := parse(end.url); expected.Kind == "url" && w.madeUp(end) == "" && wildcard.Holds(site.Scheme+"://"+site.Host+"/", expected.Value) {
+			if site := parse(end.url); expected.Kind == "url" && o.forgery(end) == "" && wildcard.Holds(site.Scheme+"://"+site.Host+"/", expected.Value) {
 				end.opened = ""
 			}
-			doubts = append(doubts, w.doubt(end, expected.Kind, expected.Value))
+			doubts = append(doubts, o.doubt(end, expected.Kind, expected.Value))
 		}
 	}
 	if doubts == nil {

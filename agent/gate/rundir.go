@@ -41,16 +41,16 @@ func newRunDir(runs string) (string, error) {
 }
 
 // keep writes the run's files. They are written last, over whatever the script may have put there.
-func (w *witness) keep(result *Result, source []byte) error {
+func (o *observer) keep(result *Result, source []byte) error {
 	var failures []error
 	write := func(name string, content []byte) {
 		failures = append(failures, state.Replace(filepath.Join(result.Dir, name), content, 0o600))
 	}
-	page := report.Page{Title: cmp.Or(w.options.Task, filepath.Base(w.options.Script)), Status: result.Status, Failed: result.Status == Failed}
+	page := report.Page{Title: cmp.Or(o.options.Task, filepath.Base(o.options.Script)), Status: result.Status, Failed: result.Status == Failed}
 	var log strings.Builder
 	result.Checkpoints = []Checkpoint{}
-	for _, each := range w.steps {
-		log.WriteString(string(w.secrets.HideInJSON([]byte(plain.JSON(each)))) + "\n")
+	for _, each := range o.steps {
+		log.WriteString(string(o.secrets.HideInJSON([]byte(plain.JSON(each)))) + "\n")
 		section := report.Section{Title: fmt.Sprintf("%s %s", each.Method, each.Target), Note: each.URL, Text: strings.TrimSpace(each.Message + "\n" + each.Diff), Failed: !each.OK, Picture: each.picture}
 		if checkpoint := each.checkpoint; checkpoint != nil {
 			if section.Title, section.Text = "Checkpoint: "+checkpoint.Name, cmp.Or(checkpoint.Note, section.Text); each.picture != nil {
@@ -61,15 +61,15 @@ func (w *witness) keep(result *Result, source []byte) error {
 		}
 		page.Sections = append(page.Sections, section)
 	}
-	for _, each := range w.downloads {
+	for _, each := range o.downloads {
 		path := each.path
 		// One that the script saved to a folder of its own stays there.
-		if content, err := os.ReadFile(path); err == nil && strings.HasPrefix(path, w.options.Browsers.StateDir) {
+		if content, err := os.ReadFile(path); err == nil && strings.HasPrefix(path, o.options.Browsers.StateDir) {
 			failures = append(failures, os.MkdirAll(filepath.Join(result.Dir, "downloads"), 0o700))
 			write(filepath.Join("downloads", filepath.Base(path)), content)
 		}
 	}
-	page.Sections = append(page.Sections, report.Section{Title: "The last page, and the script's output", Text: result.Output, Failed: page.Failed, Picture: w.picture})
+	page.Sections = append(page.Sections, report.Section{Title: "The last page, and the script's output", Text: result.Output, Failed: page.Failed, Picture: o.picture})
 	page.Facts = [][2]string{{"Why", strings.Join(result.Reasons, "\n")}, {"Judge", result.Judgement}, {"Took", fmt.Sprintf("%d steps in %.1f s", result.Steps, result.Seconds)}}
 	for _, each := range result.Expectations {
 		page.Facts = append(page.Facts, [2]string{map[bool]string{true: "Holds", false: "Does not hold"}[each.Holds], each.Kind + "=" + each.Value})
@@ -78,6 +78,6 @@ func (w *witness) keep(result *Result, source []byte) error {
 	write("script.mjs", source)
 	write("steps.jsonl", []byte(log.String()))
 	write("output.txt", []byte(result.Output))
-	write("result.json", append(w.secrets.HideInJSON(encoded), '\n'))
-	return errors.Join(append(failures, page.Write(filepath.Join(result.Dir, "report.html"), w.secrets.Hide))...)
+	write("result.json", append(o.secrets.HideInJSON(encoded), '\n'))
+	return errors.Join(append(failures, page.Write(filepath.Join(result.Dir, "report.html"), o.secrets.Hide))...)
 }

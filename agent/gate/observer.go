@@ -33,12 +33,12 @@ type step struct {
 
 	checkpoint *Checkpoint
 	picture    *schema.File
-	// isMadeUp says that the picture may show the script's own doing.
-	isMadeUp bool
+	// mayBeForged says that the picture may show the script's own doing.
+	mayBeForged bool
 }
 
-// witness stands between a script and its browsers, and takes its calls one at a time.
-type witness struct {
+// observer stands between a script and its browsers, and takes its calls one at a time.
+type observer struct {
 	pool    *browser.Pool
 	options Options
 	secrets *secret.Set
@@ -55,29 +55,29 @@ type witness struct {
 	// ends are the pages that were open at the end, or else the one that was closed last. The first is pictured.
 	ends []view
 	// evaluated is all the code that the script ran in pages.
-	evaluated string
-	trails    map[string]trail
-	downloads []download
-	pictures  int
+	evaluated   string
+	provenances map[string]provenance
+	downloads   []download
+	pictures    int
 	// latest is the browser of the last call, which outline and picture show.
 	latest, outline string
 	picture         *schema.File
 }
 
-func (w *witness) Enqueue(method *schema.Method, params json.RawMessage) (browser.Job, error) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	previous, mine := w.lastTurn, make(chan struct{})
-	w.lastTurn = mine
+func (o *observer) Enqueue(method *schema.Method, params json.RawMessage) (browser.Job, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	previous, mine := o.lastTurn, make(chan struct{})
+	o.lastTurn = mine
 	return func(ctx context.Context) (any, error) {
 		defer close(mine)
 		if previous != nil {
 			<-previous
 		}
-		if len(w.steps) >= maxSteps {
+		if len(o.steps) >= maxSteps {
 			return nil, schema.Errorf(schema.TooLarge, "a verified script makes at most %d calls", maxSteps)
 		}
-		return w.attend(ctx, method, params)
+		return o.handle(ctx, method, params)
 	}, nil
 }
 
@@ -89,12 +89,12 @@ type asked struct {
 	Proxy  string
 }
 
-func (w *witness) attend(ctx context.Context, method *schema.Method, params json.RawMessage) (any, error) {
+func (o *observer) handle(ctx context.Context, method *schema.Method, params json.RawMessage) (any, error) {
 	var call asked
 	_ = json.Unmarshal(params, &call) // the pool names what is wrong with them
-	before := w.prepare(ctx, method, call)
+	before := o.prepare(ctx, method, call)
 	started := time.Now()
-	result, err := w.forward(ctx, method, params, call)
+	result, err := o.forward(ctx, method, params, call)
 	if method == schema.Initialize.Method {
 		return result, err
 	}
@@ -106,26 +106,23 @@ func (w *witness) attend(ctx context.Context, method *schema.Method, params json
 	if call.Target != nil {
 		taken.Target = json.RawMessage(plain.JSON(call.Target))
 	}
-	taken.Nearest, w.latest = w.nearest(ctx, call, outcome), cmp.Or(outcome.Browser, w.latest)
-	if w.follow(ctx, method, call, before, outcome); method == schema.PageCheckpoint.Method {
-		page := w.see(ctx, call.Browser)
-		taken.checkpoint, taken.picture, taken.isMadeUp = w.weigh(ctx, page, call.CheckpointParams, outcome), w.capture(ctx, call.Browser), w.madeUp(page) != ""
+	taken.Nearest, o.latest = o.nearest(ctx, call, outcome), cmp.Or(outcome.Browser, o.latest)
+	if o.follow(ctx, method, call, before, outcome); method == schema.PageCheckpoint.Method {
+		page := o.see(ctx, call.Browser)
+		taken.checkpoint, taken.picture, taken.mayBeForged = o.assess(ctx, page, call.CheckpointParams, outcome), o.capture(ctx, call.Browser), o.forgery(page) != ""
 	}
-	w.steps = append(w.steps, taken)
+	o.steps = append(o.steps, taken)
 	return result, err
 }
 
-func (w *witness) forward(ctx context.Context, method *schema.Method, params json.RawMessage, call asked) (any, error) {
-	switch confined := w.options.Confined; {
+func (o *observer) forward(ctx context.Context, method *schema.Method, params json.RawMessage, call asked) (any, error) {
+	switch confined := o.options.Confined; {
 	case confined && call.Proxy != "":
 		return nil, schema.Errorf(schema.InvalidParams, "this script may not choose a proxy, which could stand in for any site")
-	case confined && call.Script != "" && len(w.options.Secrets) > 0:
+	case confined && call.Script != "" && len(o.options.Secrets) > 0:
 		return nil, schema.Errorf(schema.InvalidParams, "a script that is given secrets may run no code in a page, which could read them; use text, look, snapshot or html")
-	case method == schema.PageCheckpoint.Method:
-		// It opens nothing, and a confined pool would take its url for a file's path.
-		return w.pool.Call(ctx, method, params)
 	}
-	job, err := w.pool.Enqueue(method, w.withSecret(method, params))
+	job, err := o.pool.Enqueue(method, o.withSecret(method, params))
 	if err != nil {
 		return nil, err
 	}
@@ -136,12 +133,12 @@ func (w *witness) forward(ctx context.Context, method *schema.Method, params jso
 func token(name string) string { return "(the secret " + name + ")" }
 
 // withSecret puts the value in where a script types a token, under the operator's own origins.
-func (w *witness) withSecret(method *schema.Method, params json.RawMessage) json.RawMessage {
+func (o *observer) withSecret(method *schema.Method, params json.RawMessage) json.RawMessage {
 	var fields map[string]any
-	if (method != schema.PageType.Method && method != schema.PageFill.Method) || json.Unmarshal(params, &fields) != nil {
+	if !method.Is(schema.TypesText) || json.Unmarshal(params, &fields) != nil {
 		return params
 	}
-	for _, each := range w.options.Secrets {
+	for _, each := range o.options.Secrets {
 		if fields["text"] == token(each.Name) {
 			fields["text"], fields["secret"] = each.Value, each.SecretRef
 			return json.RawMessage(plain.JSON(fields))
@@ -150,20 +147,20 @@ func (w *witness) withSecret(method *schema.Method, params json.RawMessage) json
 	return params
 }
 
-func (w *witness) see(ctx context.Context, id string) view {
-	got, _ := schema.PageText.Call(ctx, w.pool, schema.ContentParams{Call: schema.Call{Browser: id}})
-	return view{id, got.URL, got.Content, w.trails[id]}
+func (o *observer) see(ctx context.Context, id string) view {
+	got, _ := schema.PageText.Call(ctx, o.pool, schema.ContentParams{Call: schema.Call{Browser: id}})
+	return view{id, got.URL, got.Content, o.provenances[id]}
 }
 
-func (w *witness) capture(ctx context.Context, id string) *schema.File {
-	if w.pictures++; w.pictures > maxScreenshots {
+func (o *observer) capture(ctx context.Context, id string) *schema.File {
+	if o.pictures++; o.pictures > maxScreenshots {
 		return nil
 	}
-	return w.screenshot(ctx, id)
+	return o.screenshot(ctx, id)
 }
 
-func (w *witness) screenshot(ctx context.Context, id string) *schema.File {
-	file, err := schema.PageScreenshot.Call(ctx, w.pool, schema.ScreenshotParams{Call: schema.Call{Browser: id}})
+func (o *observer) screenshot(ctx context.Context, id string) *schema.File {
+	file, err := schema.PageScreenshot.Call(ctx, o.pool, schema.ScreenshotParams{Call: schema.Call{Browser: id}})
 	if err != nil {
 		return nil
 	}
@@ -171,27 +168,27 @@ func (w *witness) screenshot(ctx context.Context, id string) *schema.File {
 }
 
 // seeLast takes a page as it is left.
-func (w *witness) seeLast(ctx context.Context, id string) {
-	if look, err := schema.PageLook.Call(ctx, w.pool, schema.LookParams{Call: schema.Call{Browser: id}, MaxChars: new(maxOutline)}); err == nil {
-		w.ends, w.outline, w.picture = []view{w.see(ctx, id)}, look.URL+"\n"+look.Outline, w.screenshot(ctx, id)
+func (o *observer) seeLast(ctx context.Context, id string) {
+	if look, err := schema.PageLook.Call(ctx, o.pool, schema.LookParams{Call: schema.Call{Browser: id}, MaxChars: new(maxOutline)}); err == nil {
+		o.ends, o.outline, o.picture = []view{o.see(ctx, id)}, look.URL+"\n"+look.Outline, o.screenshot(ctx, id)
 	}
 }
 
-func (w *witness) seeEnd(ctx context.Context) {
-	open := w.openBrowsers(ctx)
-	if len(open) > 0 && !slices.Contains(open, w.latest) {
-		w.latest = open[len(open)-1]
+func (o *observer) seeEnd(ctx context.Context) {
+	open := o.openBrowsers(ctx)
+	if len(open) > 0 && !slices.Contains(open, o.latest) {
+		o.latest = open[len(open)-1]
 	}
-	w.seeLast(ctx, w.latest)
+	o.seeLast(ctx, o.latest)
 	for _, id := range open {
-		if id != w.latest {
-			w.ends = append(w.ends, w.see(ctx, id))
+		if id != o.latest {
+			o.ends = append(o.ends, o.see(ctx, id))
 		}
 	}
 }
 
-func (w *witness) openBrowsers(ctx context.Context) (ids []string) {
-	listing, _ := schema.BrowserList.Call(ctx, w.pool, schema.None{})
+func (o *observer) openBrowsers(ctx context.Context) (ids []string) {
+	listing, _ := schema.BrowserList.Call(ctx, o.pool, schema.None{})
 	for _, each := range listing.Browsers {
 		ids = append(ids, each.Browser)
 	}
