@@ -22,6 +22,7 @@ await build({
 });
 await build({ ...common, entryPoints: ['src/live.ts'], outdir: '../internal/live/dist' });
 await build({ ...common, entryPoints: ['src/evaluate.ts'], globalName: 'wrapper' });
+await build({ ...common, entryPoints: ['src/mac.ts'], globalName: 'mac' });
 // People load this one into their own browser, and may want to read it first.
 await build({
   ...common,

@@ -46,7 +46,7 @@ func (s *storage) newView(host *webkit.View, members *family, property string, v
 func (v *view) Load(url string)      { c.WebkitWebViewLoadURI(v.web, url) }
 func (v *view) LoadBlank(url string) { c.WebkitWebViewLoadHTML(v.web, webkit.BlankPage, url) }
 
-func (v *view) Travel(step int) bool {
+func (v *view) Travel(step int, done func(moved bool)) {
 	switch {
 	case step == 0:
 		c.WebkitWebViewReload(v.web)
@@ -55,9 +55,10 @@ func (v *view) Travel(step int) bool {
 	case step > 0 && c.WebkitWebViewCanGoForward(v.web):
 		c.WebkitWebViewGoForward(v.web)
 	default:
-		return false
+		done(false)
+		return
 	}
-	return true
+	done(true)
 }
 
 func (v *view) Evaluate(_ webkit.FrameHandle, body string, done func(string, error)) {

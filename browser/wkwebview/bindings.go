@@ -27,6 +27,12 @@ type api struct {
 	NewMutableDictionary func() id                                                        `objc:"NSMutableDictionary +dictionary"`
 	ObjectForKey         func(dictionary, key id) id                                      `objc:"NSDictionary -objectForKey:"`
 	SetObject            func(dictionary, object, key id)                                 `objc:"NSMutableDictionary -setObject:forKey:"`
+	NewWeakTable         func() id                                                        `objc:"NSMapTable +strongToWeakObjectsMapTable"`
+	TableGet             func(table, key id) id                                           `objc:"NSMapTable -objectForKey:"`
+	TableSet             func(table, object, key id)                                      `objc:"NSMapTable -setObject:forKey:"`
+	Bundle               func(path id) id                                                 `objc:"NSBundle +bundleWithPath:"`
+	BundleInfo           func(bundle, key id) id                                          `objc:"NSBundle -objectForInfoDictionaryKey:"`
+	InitData             func(data, base64 id, options uint64) id                         `objc:"NSData -initWithBase64EncodedString:options:"`
 	Base64               func(data id, options uint64) id                                 `objc:"NSData -base64EncodedStringWithOptions:"`
 	DistantPast          func() id                                                        `objc:"NSDate +distantPast"`
 	UnixTime             func(id) float64                                                 `objc:"NSDate -timeIntervalSince1970"`
@@ -44,11 +50,12 @@ type api struct {
 	Observe              func(center, observer id, action objc.Selector, name, object id) `objc:"NSNotificationCenter -addObserver:selector:name:object:"`
 	NotificationObject   func(id) id                                                      `objc:"NSNotification -object"`
 
-	NewURL             func(text id) id                               `objc:"NSURL +URLWithString:"`
+	NewURL             func(text id, encodeInvalid bool) id           `objc:"NSURL +URLWithString:encodingInvalidCharacters:"`
 	NewFileURL         func(path id) id                               `objc:"NSURL +fileURLWithPath:"`
 	URLText            func(id) id                                    `objc:"NSURL -absoluteString"`
 	NewRequest         func(url id) id                                `objc:"NSURLRequest +requestWithURL:"`
 	RequestURL         func(id) id                                    `objc:"NSURLRequest -URL"`
+	MIMEType           func(id) id                                    `objc:"NSURLResponse -MIMEType"`
 	StatusCode         func(id) int64                                 `objc:"NSHTTPURLResponse -statusCode"`
 	Header             func(response, name id) id                     `objc:"NSHTTPURLResponse -valueForHTTPHeaderField:"`
 	ParseCookies       func(headers, url id) id                       `objc:"NSHTTPCookie +cookiesWithResponseHeaderFields:forURL:"`
@@ -101,6 +108,7 @@ type api struct {
 	WindowScale           func(id) float64                                                            `objc:"NSWindow -backingScaleFactor"`
 	PointOnScreen         func(id, objc.Point) objc.Point                                             `objc:"NSWindow -convertPointToScreen:"`
 	ContentArea           func(id) objc.Rect                                                          `objc:"NSWindow -contentLayoutRect"`
+	WindowFrame           func(id) objc.Rect                                                          `objc:"NSWindow -frame"`
 	ViewFrame             func(id) objc.Rect                                                          `objc:"NSView -frame"`
 	SetViewSize           func(id, objc.Size)                                                         `objc:"NSView -setFrameSize:"`
 	CGImage               func(image id, rect objc.Pointer, context, hints id) objc.Pointer           `objc:"NSImage -CGImageForProposedRect:context:hints:"`
@@ -151,10 +159,14 @@ type api struct {
 	AddMessageHandler     func(content, handler, world, name id)                               `objc:"WKUserContentController -addScriptMessageHandlerWithReply:contentWorld:name:"`
 	SetStore              func(configuration, store id)                                        `objc:"WKWebViewConfiguration -setWebsiteDataStore:"`
 	SetContent            func(configuration, content id)                                      `objc:"WKWebViewConfiguration -setUserContentController:"`
+	SetProcessPool        func(configuration, pool id)                                         `objc:"WKWebViewConfiguration -setProcessPool:"`
+	BehaveAsSafari        func()                                                               `objc:"WKProcessPool +_setLinkedOnOrAfterEverything private"`
 	SetApplicationName    func(configuration, name id)                                         `objc:"WKWebViewConfiguration -setApplicationNameForUserAgent:"`
 	Preferences           func(id) id                                                          `objc:"WKWebViewConfiguration -preferences"`
 	AllowPopups           func(id, bool)                                                       `objc:"WKPreferences -setJavaScriptCanOpenWindowsAutomatically:"`
 	SetTabFocusesLinks    func(id, bool)                                                       `objc:"WKPreferences -setTabFocusesLinks:"`
+	SetFraudWarning       func(id, bool)                                                       `objc:"WKPreferences -setFraudulentWebsiteWarningEnabled:"`
+	SetInactivePolicy     func(id, int64)                                                      `objc:"WKPreferences -setInactiveSchedulingPolicy:"`
 	SetTimerThrottling    func(id, bool)                                                       `objc:"WKPreferences -_setHiddenPageDOMTimerThrottlingEnabled: private"`
 	SetProcessSuppression func(id, bool)                                                       `objc:"WKPreferences -_setPageVisibilityBasedProcessSuppressionEnabled: private"`
 
@@ -182,6 +194,8 @@ type api struct {
 	SimulateMouseMove     func(view, event id)                                                       `objc:"WKWebView -_simulateMouseMove: private"`
 	SetDeviceScale        func(id, float64)                                                          `objc:"WKWebView -_setOverrideDeviceScaleFactor: private"`
 	SetOcclusionDetection func(id, bool)                                                             `objc:"WKWebView -_setWindowOcclusionDetectionEnabled: private"`
+	SetMuted              func(id, uint64)                                                           `objc:"WKWebView -_setPageMuted: private"`
+	InputContext          func(id) id                                                                `objc:"WKWebView -_web_superInputContext private"`
 
 	MessageBody         func(id) id                 `objc:"WKScriptMessage -body"`
 	MessageView         func(id) id                 `objc:"WKScriptMessage -webView"`
@@ -198,16 +212,21 @@ type api struct {
 	DownloadView        func(id) id                 `objc:"WKDownload -webView"`
 	SetDownloadDelegate func(download, delegate id) `objc:"WKDownload -setDelegate:"`
 
-	NewWheelEvent    func(source objc.Pointer, units, wheels uint32, vertical, horizontal, third int32) objc.Pointer `c:"CGEventCreateScrollWheelEvent2"`
-	SetEventLocation func(objc.Pointer, objc.Point)                                                                  `c:"CGEventSetLocation"`
-	SetEventFlags    func(objc.Pointer, uint64)                                                                      `c:"CGEventSetFlags"`
-	IsButtonDown     func(state int32, button uint32) bool                                                           `c:"CGEventSourceButtonState"`
-	ReleaseCF        func(objc.Pointer)                                                                              `c:"CFRelease"`
-	NewEndpoint      func(host, port string) id                                                                      `c:"nw_endpoint_create_host"`
-	NewHTTPProxy     func(endpoint, tls id) id                                                                       `c:"nw_proxy_config_create_http_connect"`
-	NewSOCKSProxy    func(endpoint id) id                                                                            `c:"nw_proxy_config_create_socksv5"`
-	NewTLSOptions    func() id                                                                                       `c:"nw_tls_create_options"`
-	SetProxyLogin    func(proxy id, user, password string)                                                           `c:"nw_proxy_config_set_username_and_password"`
+	NewWheelEvent      func(source objc.Pointer, units, wheels uint32, vertical, horizontal, third int32) objc.Pointer `c:"CGEventCreateScrollWheelEvent2"`
+	SetEventLocation   func(objc.Pointer, objc.Point)                                                                  `c:"CGEventSetLocation"`
+	SetEventFlags      func(objc.Pointer, uint64)                                                                      `c:"CGEventSetFlags"`
+	IsButtonDown       func(state int32, button uint32) bool                                                           `c:"CGEventSourceButtonState"`
+	ReleaseCF          func(objc.Pointer)                                                                              `c:"CFRelease"`
+	NewEndpoint        func(host, port string) id                                                                      `c:"nw_endpoint_create_host"`
+	NewHTTPProxy       func(endpoint, tls id) id                                                                       `c:"nw_proxy_config_create_http_connect"`
+	NewSOCKSProxy      func(endpoint id) id                                                                            `c:"nw_proxy_config_create_socksv5"`
+	NewTLSOptions      func() id                                                                                       `c:"nw_tls_create_options"`
+	SetProxyLogin      func(proxy id, user, password string)                                                           `c:"nw_proxy_config_set_username_and_password"`
+	IsSecureInputOn    func() bool                                                                                     `c:"IsSecureEventInputEnabled"`
+	DisableSecureInput func() int32                                                                                    `c:"DisableSecureEventInput"`
+	OwnTask            func() uint32                                                                                   `c:"mach_task_self private"`
+	SpecialPort        func(task uint32, which int32, port *uint32) int32                                              `c:"task_get_special_port private"`
+	LookUpService      func(bootstrap uint32, name string, port *uint32) int32                                         `c:"bootstrap_look_up private"`
 }
 
 // delegate is every message that the engine's one delegate object takes.
@@ -230,6 +249,7 @@ type delegate struct {
 	BeforeUnload      func(self, web, message, frame id, done func(bool))               `objc:"WKUIDelegate -_webView:runBeforeUnloadConfirmPanelWithMessage:initiatedByFrame:completionHandler: private"`
 	OpenPanel         func(self, web, parameters, frame id, done func(id))              `objc:"WKUIDelegate -webView:runOpenPanelWithParameters:initiatedByFrame:completionHandler:"`
 	ContextMenu       func(self, web, menu, element, info id, done func(id))            `objc:"WKUIDelegate -_webView:getContextMenuFromProposedMenu:forElement:userInfo:completionHandler: private"`
+	WindowFrame       func(self, web id, done func(objc.Rect))                          `objc:"WKUIDelegate -_webView:getWindowFrameWithCompletionHandler: private"`
 	MediaCapture      func(self, web, origin, frame id, kind int64, decide func(int64)) `objc:"WKUIDelegate -webView:requestMediaCapturePermissionForOrigin:initiatedByFrame:type:decisionHandler:"`
 	Popup             func(self, web, configuration, action, features id) id            `objc:"WKUIDelegate -webView:createWebViewWithConfiguration:forNavigationAction:windowFeatures:"`
 	Closed            func(self, web id)                                                `objc:"WKUIDelegate -webViewDidClose:"`
@@ -238,6 +258,12 @@ type delegate struct {
 	DownloadChallenge func(self, download, challenge id, answer func(int64, id))        `objc:"WKDownloadDelegate -download:didReceiveAuthenticationChallenge:completionHandler:"`
 	DownloadFailed    func(self, download, failure, resume id)                          `objc:"WKDownloadDelegate -download:didFailWithError:resumeData:"`
 	WindowShouldClose func(self, window id) bool                                        `objc:"NSWindowDelegate -windowShouldClose:"`
+}
+
+// keyKeeper is what a subclass of the delegate adds. WebKit turns to the keychain only where the
+// method is missing altogether.
+type keyKeeper struct {
+	MasterKey func(self, web id) id `objc:"WKNavigationDelegate -_webCryptoMasterKeyForWebView: private"`
 }
 
 // hiddenWindow is what the invisible window overrides.

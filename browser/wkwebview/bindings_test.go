@@ -34,11 +34,16 @@ func readTable(name string) (rows [][]string) {
 
 var (
 	apple = map[string]appleRow{}
+	// functions holds each C function's signature, by its symbol.
+	functions = map[string]string{}
 	// supers also holds the classes that the table has no row of.
 	supers = map[string]string{"NSView": "NSResponder"}
 )
 
 func init() {
+	for _, row := range readTable("apple-functions.tsv") {
+		functions[row[0]] = row[1] + "(" + row[2] + ")"
+	}
 	for _, row := range readTable("apple-api.tsv") {
 		apple[row[1]+row[4]+row[5]] = appleRow{row[1], row[4], row[5], row[6], row[7], row[8], row[9] == "1"}
 		supers[row[1]] = row[3]
@@ -68,7 +73,7 @@ func spell(kind reflect.Type) string {
 		return "block(" + strings.Join(append([]string{returns}, args...), ";") + ")"
 	}
 	return map[string]string{
-		"ID": "id", "Selector": "SEL", "Pointer": "ptr", "Point": "CGPoint", "Size": "CGSize", "Rect": "CGRect", "Range": "NSRange", "string": "cstr",
+		"": "out32", "ID": "id", "Selector": "SEL", "Pointer": "ptr", "Point": "CGPoint", "Size": "CGSize", "Rect": "CGRect", "Range": "NSRange", "string": "cstr",
 		"bool": "bool", "float32": "f32", "float64": "f64", "int32": "i32", "int64": "i64", "uint16": "u16", "uint32": "u32", "uint64": "u64",
 	}[kind.Name()]
 }
@@ -84,6 +89,13 @@ func spellFunc(kind reflect.Type, skip int) (returns string, args []string) {
 }
 
 func compareWithApple(binding objc.Binding) error {
+	if binding.Symbol != "" {
+		returns, args := spellFunc(binding.Field.Type, 0)
+		if got := returns + "(" + strings.Join(args, ",") + ")"; got != functions[binding.Symbol] {
+			return fmt.Errorf("it is bound as %s, and declared as %q", got, functions[binding.Symbol])
+		}
+		return nil
+	}
 	row, ok := lookUp(binding.Owner, binding.OnClass, binding.Selector)
 	if !ok {
 		return fmt.Errorf("%s has no such method", binding.Owner)
@@ -103,9 +115,9 @@ func compareWithApple(binding objc.Binding) error {
 }
 
 func TestBindingsMatchAppleSignatures(t *testing.T) {
-	for _, declared := range []reflect.Type{reflect.TypeFor[api](), reflect.TypeFor[delegate](), reflect.TypeFor[hiddenWindow]()} {
+	for _, declared := range []reflect.Type{reflect.TypeFor[api](), reflect.TypeFor[delegate](), reflect.TypeFor[keyKeeper](), reflect.TypeFor[hiddenWindow]()} {
 		for _, binding := range objc.Bindings(declared) {
-			if binding.Symbol != "" || binding.Owner == "Webskiff" {
+			if binding.Owner == "Webskiff" {
 				continue
 			}
 			if err := compareWithApple(binding); err != nil {
@@ -122,6 +134,7 @@ func TestWrongBindingsAreCaught(t *testing.T) {
 		Returns   func(id) int32           `objc:"NSWindow -windowNumber"`
 		Owner     func(id) int64           `objc:"NSString -windowNumber"`
 		Block     func(id, func(id, bool)) `objc:"WKHTTPCookieStore -getAllCookies:"`
+		Function  func(int64)              `c:"CFRelease"`
 		Unguarded func(id)                 `objc:"WKWebView -_close"`
 	}
 	for _, binding := range objc.Bindings(reflect.TypeFor[wrong]()) {
@@ -134,7 +147,7 @@ func TestWrongBindingsAreCaught(t *testing.T) {
 func TestConstantsMatchAppleValues(t *testing.T) {
 	values := map[string]string{}
 	for _, row := range readTable("apple-constants.tsv") {
-		values[strings.ToLower(row[0])] = row[1]
+		values[strings.ToLower(strings.TrimPrefix(row[0], "_"))] = row[1]
 	}
 	file, err := parser.ParseFile(token.NewFileSet(), "constants.go", nil, 0)
 	if err != nil {

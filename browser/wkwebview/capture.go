@@ -34,7 +34,8 @@ func (v *view) Capture(fullPage bool, done func([]byte, error)) {
 			return
 		}
 		width, height = max(width, v.host.Options.Width), max(height, v.host.Options.Height)
-		v.runIsolated(saveScroll, func() {
+		// A view as large as its document is scrolled to the top.
+		v.callHelper("saveScroll()", func(string) {
 			v.Resize(width, height)
 			// AppKit limits a window's size, but not a view's.
 			v.SetViewSize(v.web, objc.Size{Width: float64(width), Height: float64(height)})
@@ -45,26 +46,11 @@ func (v *view) Capture(fullPage bool, done func([]byte, error)) {
 	})
 }
 
-// A view as large as its document is scrolled to the top.
-const (
-	saveScroll    = "globalThis.webskiffScroll = {left: scrollX, top: scrollY, behavior: 'instant'}"
-	restoreScroll = "if (globalThis.webskiffScroll) scrollTo(webskiffScroll)"
-)
-
 func (v *view) shrinkBack(done func()) {
 	v.Resize(v.host.Options.Width, v.host.Options.Height)
 	area := v.ContentArea(v.window)
 	v.SetViewSize(v.web, objc.Size{Width: area.Width, Height: area.Height})
-	v.afterPresentation(func() { v.runIsolated(restoreScroll, done) })
-}
-
-// runIsolated runs a script in the main frame, and calls done whatever came of it.
-func (v *view) runIsolated(body string, done func()) {
-	if v.web == 0 {
-		done()
-		return
-	}
-	v.CallAsync(v.web, v.text(body), v.EmptyDictionary(), 0, v.world, func(_, _ id) { done() })
+	v.afterPresentation(func() { v.callHelper("restoreScroll()", func(string) { done() }) })
 }
 
 func (v *view) snapshot(width int, done func([]byte, error)) {

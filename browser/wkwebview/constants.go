@@ -39,5 +39,8 @@ const (
 	nsURLSessionAuthChallengePerformDefaultHandling        = 1
 	nsURLCredentialPersistenceForSession                   = 1
 	nsEventMaskKeyDown                                     = 1024
+	nsActivityIdleDisplaySleepDisabled                     = 1099511627776
+	wkInactiveSchedulingPolicyNone                         = 2
+	wkMediaAudioMuted                                      = 1
 	wkPermissionDecisionDeny                               = 2
 )

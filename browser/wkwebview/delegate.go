@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/webskiff/webskiff/browser/engine"
 	"github.com/webskiff/webskiff/browser/internal/webkit"
+	"github.com/webskiff/webskiff/browser/wkwebview/internal/objc"
 )
 
 // interruptedByPolicy is WebKit's error for a load that became a download.
@@ -49,6 +51,7 @@ func (p *platform) callbacks() delegate {
 		// A menu would block the main thread until a person closed it.
 		ContextMenu: func(_, _, _, _, _ id, done func(id)) { done(0) },
 		MenuOpened:  p.onMenu,
+		WindowFrame: p.onWindowFrame,
 		// WebKit would otherwise ask in a sheet that nobody sees.
 		MediaCapture: func(_, _, _, _ id, _ int64, decide func(int64)) { decide(wkPermissionDecisionDeny) },
 
@@ -109,14 +112,17 @@ func (p *platform) onAction(_, web, action id, decide func(int64)) {
 func (p *platform) onResponse(_, web, navigation id, decide func(int64)) {
 	var status int
 	var disposition string
-	if response := p.Response(navigation); p.is(response, "NSHTTPURLResponse") {
+	response := p.Response(navigation)
+	if p.is(response, "NSHTTPURLResponse") {
 		status, disposition = int(p.StatusCode(response)), p.stringOf(p.Header(response, p.text("Content-Disposition")))
 	}
 	isMain := p.ResponseIsMain(navigation)
 	if isMain {
 		p.with(web, func(v *view) { v.status = status })
 	}
-	isFile := strings.HasPrefix(strings.ToLower(strings.TrimSpace(disposition)), "attachment") || (isMain && !p.ResponseCanShow(navigation))
+	// WebKit would show a PDF in a plug-in, which no script can read.
+	isPage := p.ResponseCanShow(navigation) && !slices.Contains([]string{"application/pdf", "text/pdf"}, p.stringOf(p.MIMEType(response)))
+	isFile := strings.HasPrefix(strings.ToLower(strings.TrimSpace(disposition)), "attachment") || (isMain && !isPage)
 	if isFile && status != http.StatusNoContent && status < http.StatusBadRequest {
 		decide(wkNavigationResponsePolicyDownload)
 	} else {
@@ -235,6 +241,13 @@ func (p *platform) endDownload(download id, cause string) {
 	}
 }
 
+// onWindowFrame gives outerWidth and outerHeight, which are otherwise 0.
+func (p *platform) onWindowFrame(_, web id, done func(objc.Rect)) {
+	var frame objc.Rect
+	p.with(web, func(v *view) { frame = p.WindowFrame(v.window) })
+	done(frame)
+}
+
 // onWindowClose hides the view instead, once AppKit is done with the window.
 func (p *platform) onWindowClose(_, window id) bool {
 	for _, v := range p.views {
@@ -246,9 +259,10 @@ func (p *platform) onWindowClose(_, window id) bool {
 }
 
 // onMenu closes a menu that a hidden page opened, as with showPicker() or by reading the clipboard.
-// It would appear on the user's screen, and hold WebKit until they dismissed it.
+// It would appear on the user's screen, and hold WebKit until they dismissed it. A menu does not say
+// whose it is, so it stays only while a person is at work in a shown view.
 func (p *platform) onMenu(_, notification id) {
-	if p.anyShown() {
+	if p.anyHasPerson() {
 		return
 	}
 	menu := p.Retain(p.NotificationObject(notification))

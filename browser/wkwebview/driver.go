@@ -38,7 +38,7 @@ func check() error {
 	if runtime.GOOS != "darwin" {
 		return fmt.Errorf("%w: WKWebView exists on macOS only", engine.ErrUnavailable)
 	}
-	version := objc.SystemVersion()
+	version := systemVersion()
 	major, _, _ := strings.Cut(version, ".")
 	if number, err := strconv.Atoi(major); err == nil && number < oldestSystem {
 		return fmt.Errorf("%w: this is macOS %s; update to %d or later", engine.ErrUnavailable, version, oldestSystem)
@@ -62,7 +62,9 @@ func audit(system objc.Runtime) (total int, missing, fallbacks []string) {
 	for _, binding := range bindings {
 		switch name := binding.Owner + " " + binding.Selector; {
 		case binding.Symbol != "":
-			if _, err := system.Function(binding.Symbol, binding.Field.Type); err != nil {
+			if _, err := system.Function(binding.Symbol, binding.Field.Type); err != nil && binding.Private {
+				fallbacks = append(fallbacks, binding.Symbol)
+			} else if err != nil {
 				missing = append(missing, binding.Symbol)
 			}
 		case binding.Exists(system):

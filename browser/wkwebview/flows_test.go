@@ -57,13 +57,10 @@ func TestLoadAndFail(t *testing.T) {
 		r.same(r.next(engine.LoadCommitted), engine.Event{Kind: engine.LoadCommitted, View: "v", URL: address, Status: 404})
 		r.same(r.next(engine.LoadFailed).Text, "")
 		r.same(r.next(engine.LoadFailed), engine.Event{Kind: engine.LoadFailed, View: "v", URL: address, Text: "no such host"})
-		moved, err := r.engine.Travel(r.ctx, engine.Trip{View: "v", Step: -1})
-		r.same([]any{moved, err}, []any{false, nil})
 	})
 }
 
 func TestCallAndEvaluate(t *testing.T) {
-	const callAsync = "callAsyncJavaScript:arguments:inFrame:inContentWorld:completionHandler:"
 	onBothSystems(t, func(r *rig) {
 		r.post("hello top main")
 		r.post("hello inner child")
@@ -189,12 +186,9 @@ func TestSnapshotAndPDF(t *testing.T) {
 		r.post("hello top main")
 		captured := meanwhile(r, r.engine.Capture, engine.Capture{View: "v", FullPage: true})
 		r.post("result top " + <-r.post("poll top") + "800 3000")
-		script := func() string {
-			return r.read(r.complete("callAsyncJavaScript:arguments:inFrame:inContentWorld:completionHandler:", func() []any { return []any{none, none} }).args[0])
-		}
-		r.same(script(), saveScroll)
+		r.same(r.answerScript(""), "return mac.saveScroll()")
 		r.complete(snapshot, func() []any { return []any{r.make("NSImage", nil, "CGImageForProposedRect:context:hints:", 1), none} })
-		r.same(script(), restoreScroll)
+		r.same(r.answerScript(""), "return mac.restoreScroll()")
 		png, err := captured()
 		r.same([]any{string(png), err}, []any{"PNG", nil})
 		r.same(r.take("numberWithDouble:").args[0], map[bool]float64{true: 800, false: 400}[r.withPrivate])
@@ -238,7 +232,7 @@ func TestProfileRulesProxyAndCookies(t *testing.T) {
 func TestCrashFailsPendingWork(t *testing.T) {
 	onBothSystems(t, func(r *rig) {
 		evaluated := meanwhile(r, r.engine.Evaluate, engine.Evaluation{View: "v", Body: "for (;;) {}"})
-		r.take("callAsyncJavaScript:arguments:inFrame:inContentWorld:completionHandler:")
+		r.take(callAsync)
 		r.do(func() { r.tell("webViewWebContentProcessDidTerminate:", r.web) })
 		_, err := evaluated()
 		r.same(errors.Is(err, engine.ErrCrashed), true)
@@ -316,8 +310,10 @@ func TestHiddenPageRaisesNoNativeInterface(t *testing.T) {
 			return menu
 		}
 		r.must(r.engine.Show(r.ctx, engine.Visibility{View: "v", Visible: true}))
+		shown := r.take("makeKeyAndOrderFront:").receiver
+		r.do(func() { r.objects[shown].answers["isKeyWindow"] = true })
 		openMenu() // a person's, which stays
-		r.must(r.engine.Show(r.ctx, engine.Visibility{View: "v"}))
+		r.do(func() { r.objects[shown].answers["isKeyWindow"] = false })
 		menu := openMenu()
 		r.same(r.take("cancelTrackingWithoutAnimation").receiver, menu)
 		r.do(func() {

@@ -2,6 +2,7 @@ package wkwebview
 
 import (
 	"math"
+	"reflect"
 
 	"github.com/webskiff/webskiff/browser/engine"
 	"github.com/webskiff/webskiff/browser/internal/keys"
@@ -112,6 +113,31 @@ func (v *view) Key(input engine.KeyEvent, key keys.Key) {
 	send(v.web, v.NewKeyEvent(kind, objc.Point{}, modifierFlags(input.Modifiers), v.now(), v.WindowNumber(v.window), 0, text, text, false, key.Mac))
 }
 
+// shieldKeyboard keeps hidden pages and the user's keyboard apart. With no input context, our keys
+// pass no input method. WebKit also asks for the context just before it turns on Secure Input for a
+// password field, which would hold for the whole Mac, so that is undone in the next turn.
+func (p *platform) shieldKeyboard() {
+	if p.InputContext == nil {
+		return
+	}
+	var original func(id) id
+	var isUndoing bool
+	original = p.runtime.Replace(p.runtime.Class("WKWebView"), false, "_web_superInputContext", reflect.ValueOf(func(web id) id {
+		if v := p.views[web]; v != nil && v.shown {
+			return original(web)
+		}
+		if !isUndoing {
+			isUndoing = true
+			p.Post(func() {
+				if isUndoing = false; !p.anyHasPerson() && p.IsSecureInputOn() {
+					p.DisableSecureInput()
+				}
+			})
+		}
+		return 0
+	})).Interface().(func(id) id)
+}
+
 // onKeyDown sees each key press before the application does. WebKit sends it those that a page left
 // alone, so a shortcut that the page took is not run as well. Ours go no further: AppKit would give
 // them to whichever window is really key, or beep.
@@ -124,7 +150,7 @@ func (p *platform) onKeyDown(event id) id {
 		if p.WindowNumber(v.window) != p.EventWindowNumber(event) {
 			continue
 		}
-		if v.shown && p.IsKeyWindow(v.window) {
+		if v.hasPerson() {
 			return event
 		}
 		const chord = nsEventModifierFlagCommand | nsEventModifierFlagControl | nsEventModifierFlagOption

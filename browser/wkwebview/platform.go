@@ -1,6 +1,7 @@
 package wkwebview
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,6 +26,14 @@ type platform struct {
 	// These live as long as the process.
 	delegate, world, activity id
 	monitor, windowClass      id
+	// keyKeeper is the delegate for views whose storage has a WebCrypto key of its own.
+	keyKeeper id
+	// pool is shared, as each takes a display link for good, and a process may have only 64.
+	pool id
+	// stores holds each folder's data store weakly.
+	stores id
+	// safari is the end of the user agent.
+	safari string
 
 	views     map[id]*view // by web view
 	downloads map[id]*webkit.Download
@@ -72,7 +81,14 @@ func (p *platform) initialise() error {
 	if err := objc.Bind(p.runtime, &p.api); err != nil {
 		return err
 	}
+	if err := p.checkSandbox(); err != nil {
+		return err
+	}
 	p.overrideDefaults()
+	// WebKit keeps newer features, such as popovers, from a program that names an old SDK, as Go's do.
+	if p.BehaveAsSafari != nil {
+		p.BehaveAsSafari()
+	}
 	application := p.Application()
 	p.SetActivationPolicy(application, nsApplicationActivationPolicyAccessory)
 	if p.Count(p.Screens()) == 0 {
@@ -82,14 +98,23 @@ func (p *platform) initialise() error {
 	p.SetAppearance(application, p.AppearanceNamed(p.text(appearance)))
 	p.installEditMenu(application)
 	// Without this, App Nap slows the timers of a process that shows nothing.
-	p.activity = p.Retain(p.BeginActivity(p.ProcessInfo(), nsActivityUserInitiatedAllowingIdleSystemSleep|nsActivityLatencyCritical, p.text("Driving web pages")))
+	activity := uint64(nsActivityUserInitiatedAllowingIdleSystemSleep | nsActivityLatencyCritical)
+	if p.config.Options["display"] == "awake" {
+		activity |= nsActivityIdleDisplaySleepDisabled
+	}
+	p.activity = p.Retain(p.BeginActivity(p.ProcessInfo(), activity, p.text("Driving web pages")))
+	p.pool, p.stores, p.safari = p.Init(p.alloc("WKProcessPool")), p.Retain(p.NewWeakTable()), p.safariTokens()
 	p.world = p.Retain(p.NamedWorld(p.text(webkit.World)))
 
 	delegateClass, err := objc.Define(p.runtime, "WebskiffDelegate", "NSObject", p.callbacks())
 	if err != nil {
 		return err
 	}
-	p.delegate = p.Init(p.Alloc(delegateClass))
+	keeperClass, err := objc.Define(p.runtime, "WebskiffKeyKeeper", "WebskiffDelegate", keyKeeper{MasterKey: p.onMasterKey})
+	if err != nil {
+		return err
+	}
+	p.delegate, p.keyKeeper = p.Init(p.Alloc(delegateClass)), p.Init(p.Alloc(keeperClass))
 	p.Observe(p.NotificationCenter(), p.delegate, p.runtime.Selector("menuOpened:"), p.text("NSMenuDidBeginTrackingNotification"), 0)
 	// WebKit renders only in a window that says it is visible, and hovers only in one that is key.
 	p.windowClass, err = objc.Define(p.runtime, "WebskiffHiddenWindow", "NSWindow", hiddenWindow{
@@ -99,8 +124,35 @@ func (p *platform) initialise() error {
 		NoResponder: func(id, objc.Selector) {}, // the default beeps
 	})
 	p.reportOwnButtons()
+	p.shieldKeyboard()
 	p.monitor = p.Retain(p.MonitorEvents(nsEventMaskKeyDown, p.onKeyDown))
 	return err
+}
+
+// checkSandbox comes before AppKit's first use, which aborts where it cannot reach these services.
+func (p *platform) checkSandbox() error {
+	const bootstrapPort, notPrivileged = 4, 1100
+	var bootstrap, found uint32
+	if p.OwnTask == nil || p.SpecialPort == nil || p.LookUpService == nil || p.SpecialPort(p.OwnTask(), bootstrapPort, &bootstrap) != 0 {
+		return nil
+	}
+	var denied []string
+	for _, service := range []string{"com.apple.coreservices.launchservicesd", "com.apple.windowserver.active"} {
+		if p.LookUpService(bootstrap, service, &found) == notPrivileged {
+			denied = append(denied, service)
+		}
+	}
+	if len(denied) > 0 {
+		return fmt.Errorf("a sandbox denies this process the Mach lookup of %s, which WKWebView needs: run webskiff outside the sandbox, after `webskiff daemon stop` if a daemon was started inside it", strings.Join(denied, " and "))
+	}
+	return nil
+}
+
+// safariTokens complete WebKit's user agent, without which many sites serve a lesser page.
+func (p *platform) safariTokens() string {
+	const oldestSafari = "17.0"
+	version := p.BundleInfo(p.Bundle(p.text("/Applications/Safari.app")), p.text("CFBundleShortVersionString"))
+	return "Version/" + cmp.Or(p.stringOf(version), oldestSafari) + " Safari/605.1.15"
 }
 
 // unwantedDefaults are on for most users. All but the last would change text as it is typed or
@@ -126,7 +178,7 @@ func (p *platform) overrideDefaults() {
 
 // reportOwnButtons makes the DOM's `buttons` follow our events, as WebKit reads it from the real mouse.
 func (p *platform) reportOwnButtons() {
-	p.runtime.ReplaceClassMethod(p.runtime.Class("NSEvent"), "pressedMouseButtons", reflect.ValueOf(func(id) (held uint64) {
+	p.runtime.Replace(p.runtime.Class("NSEvent"), true, "pressedMouseButtons", reflect.ValueOf(func(id) (held uint64) {
 		if p.buttons != nil {
 			return *p.buttons
 		}
@@ -193,6 +245,9 @@ func (p *platform) stringOf(object id) string {
 func (p *platform) is(object id, class string) bool {
 	return p.IsKindOfClass(object, p.runtime.Class(class))
 }
+
+// url returns nil for what is no address. Foundation is left only a host's name to encode.
+func (p *platform) url(address string) id { return p.NewURL(p.text(escapeAddress(address)), true) }
 
 func (p *platform) urlOf(url id) string { return p.stringOf(p.URLText(url)) }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -11,7 +12,10 @@ import (
 	"github.com/webskiff/webskiff/browser/wkwebview/internal/objc"
 )
 
-const none = id(0)
+const (
+	none      = id(0)
+	callAsync = "callAsyncJavaScript:arguments:inFrame:inContentWorld:completionHandler:"
+)
 
 // rig is a started engine with one view, "v", and a stand-in for WebKit behind it.
 type rig struct {
@@ -23,10 +27,11 @@ type rig struct {
 	web    id
 }
 
-func newRig(t *testing.T, withPrivate bool) *rig {
+// startOn starts an engine on a stand-in.
+func startOn(t *testing.T, system *standIn, config engine.Config) (*rig, error) {
 	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
 	t.Cleanup(cancel)
-	r := &rig{T: t, standIn: newStandIn(withPrivate), ctx: ctx, events: make(chan engine.Event, 100)}
+	r := &rig{T: t, standIn: system, ctx: ctx, events: make(chan engine.Event, 100)}
 	onMainThread := func(loop func()) error {
 		go func() {
 			r.mainThread = goroutine()
@@ -35,8 +40,14 @@ func newRig(t *testing.T, withPrivate bool) *rig {
 		return nil
 	}
 	var err error
-	r.engine, err = start(ctx, func() (objc.Runtime, error) { return r.standIn, nil }, onMainThread, engine.Config{Locale: "de-DE"}, func(event engine.Event) { r.events <- event })
+	r.engine, err = start(ctx, func() (objc.Runtime, error) { return r.standIn, nil }, onMainThread, config, func(event engine.Event) { r.events <- event })
+	return r, err
+}
+
+func newRig(t *testing.T, withPrivate bool) *rig {
+	r, err := startOn(t, newStandIn(withPrivate), engine.Config{Locale: "de-DE"})
 	r.must(err)
+	ctx := r.ctx
 	r.must(r.engine.OpenStorage(ctx, engine.StorageOptions{Storage: "s", DownloadDir: t.TempDir()}))
 	r.must(r.engine.OpenView(ctx, engine.ViewOptions{View: "v", Storage: "s", Width: 800, Height: 600}))
 	r.web = r.take("initWithFrame:configuration:").receiver
@@ -118,6 +129,25 @@ func (r *rig) complete(selector string, results func() []any) sent {
 		message.args[len(message.args)-1].(reflect.Value).Call(values)
 	})
 	return message
+}
+
+// firstArgs lists the first argument of each message with a selector that is still in the log.
+func (r *rig) firstArgs(selector string) (args []any) {
+	r.do(func() {
+		for _, each := range r.log {
+			if each.selector == selector {
+				args = append(args, each.args[0])
+			}
+		}
+	})
+	return args
+}
+
+// answerScript completes the next script, and returns the last line of its body.
+func (r *rig) answerScript(answer string) string {
+	r.Helper()
+	body := r.read(r.complete(callAsync, func() []any { return []any{r.text(answer), none} }).args[0])
+	return body[strings.LastIndex(body, "\n")+1:]
 }
 
 func (r *rig) read(object any) (text string) {

@@ -47,6 +47,8 @@ type standIn struct {
 	withPrivate bool
 	jobs        chan func()
 	mainThread  string
+	// results override what a C function returns.
+	results map[string]func(args []any) any
 
 	mu     sync.Mutex
 	faults []string
@@ -63,8 +65,8 @@ type standIn struct {
 
 func newStandIn(withPrivate bool) *standIn {
 	return &standIn{
-		withPrivate: withPrivate, jobs: make(chan func(), 1000), names: []string{""},
-		objects: map[id]*object{}, classes: map[string]id{}, methods: map[string]map[string]reflect.Value{}, blocks: map[objc.Block]*block{},
+		withPrivate: withPrivate, jobs: make(chan func(), 1000), names: []string{""}, results: map[string]func([]any) any{},
+		objects: map[id]*object{}, classes: map[string]id{}, methods: map[string]map[string]reflect.Value{"replaced": {}}, blocks: map[objc.Block]*block{},
 	}
 }
 
@@ -122,7 +124,7 @@ func (s *standIn) Selector(name string) objc.Selector {
 }
 
 func (s *standIn) knows(class string, onClass bool, selector string) bool {
-	row, ok := lookUp(strings.NewReplacer("WebskiffHiddenWindow", "NSWindow").Replace(class), onClass, selector)
+	row, ok := lookUp(strings.ReplaceAll(class, "WebskiffHiddenWindow", "NSWindow"), onClass, selector)
 	return ok && (s.withPrivate || !row.private)
 }
 
@@ -182,6 +184,9 @@ func (s *standIn) function(signature reflect.Type, body func([]any) any) reflect
 func (s *standIn) Function(symbol string, signature reflect.Type) (reflect.Value, error) {
 	return s.function(signature, func(args []any) any {
 		s.log = append(s.log, sent{0, symbol, args})
+		if result := s.results[symbol]; result != nil {
+			return result(args)
+		}
 		if symbol == "CFRelease" {
 			s.objects[id(args[0].(objc.Pointer))].owned--
 		}
@@ -199,11 +204,13 @@ func (s *standIn) Define(name, _ string, methods map[string]reflect.Value) (id, 
 	return s.Class(name), nil
 }
 
-func (s *standIn) ReplaceClassMethod(class id, selector string, implementation reflect.Value) {
-	if !s.Implements(class, true, selector) {
-		s.fault("there is no class method %s to replace", selector)
+// Replace gives a former implementation that answers with its receiver.
+func (s *standIn) Replace(class id, onClass bool, selector string, implementation reflect.Value) reflect.Value {
+	if !s.Implements(class, onClass, selector) {
+		s.fault("there is no method %s to replace", selector)
 	}
-	s.methods["replaced"] = map[string]reflect.Value{selector: implementation}
+	s.methods["replaced"][selector] = implementation
+	return s.function(implementation.Type(), func(args []any) any { return args[0] })
 }
 
 func (s *standIn) MakeBlock(function reflect.Value) objc.Block {
@@ -293,7 +300,11 @@ func (s *standIn) behave(receiver id, selector string, args []any, returnsObject
 	case "setObject:forKey:":
 		self.answers[s.stringIn(args[1].(id))] = args[0]
 	case "objectForKey:":
-		return self.answers[s.stringIn(args[0].(id))]
+		found, _ := self.answers[s.stringIn(args[0].(id))].(id)
+		if self.class == "NSMapTable" && found != 0 && s.objects[found].owned == 0 {
+			return nil // it holds weakly
+		}
+		return found
 	case "cookiesWithResponseHeaderFields:forURL:":
 		return s.make("NSArray", []id{s.make("NSHTTPCookie", args[0])})
 	case "convertPointToScreen:":
@@ -302,6 +313,8 @@ func (s *standIn) behave(receiver id, selector string, args []any, returnsObject
 		return self.value.([]any)[0] // as it was made
 	case "windowNumber":
 		return receiver
+	case "objectForInfoDictionaryKey:":
+		return s.text("26.1")
 	case "backingScaleFactor":
 		return 2
 	case "representationUsingType:properties:":
@@ -332,7 +345,7 @@ func (s *standIn) stringIn(start id) string {
 // leaks lists what a closed engine still holds, beyond what lives as long as the process.
 func (s *standIn) leaks() (found []string) {
 	for _, each := range s.objects {
-		lasting := each.class == "WebskiffDelegate" || each.class == "WKContentWorld" || (each.class == "NSObject" && reflect.TypeOf(each.value) == reflect.TypeFor[uint64]())
+		lasting := slices.Contains([]string{"WebskiffDelegate", "WebskiffKeyKeeper", "WKContentWorld", "WKProcessPool", "NSMapTable"}, each.class) || (each.class == "NSObject" && reflect.TypeOf(each.value) == reflect.TypeFor[uint64]())
 		if each.owned != 0 && !lasting {
 			found = append(found, fmt.Sprintf("a %s has %d references left", each.class, each.owned))
 		}

@@ -2,14 +2,9 @@ package wkwebview
 
 import (
 	"cmp"
-	"crypto/rand"
 	"errors"
-	"fmt"
-	"io/fs"
 	"net/http"
 	"net/url"
-	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -21,15 +16,18 @@ type storage struct {
 	*platform
 	options        engine.StorageOptions
 	store, content id
+	// masterKey wraps the WebCrypto keys that pages store. Without one, WebKit uses the keychain.
+	masterKey []byte
+	keyData   id
 }
 
 func (p *platform) NewStorage(options engine.StorageOptions, rules string, done func(webkit.Storage, error)) {
-	store, err := p.newStore(options.Dir)
+	store, key, err := p.openStore(options.Dir)
 	if err != nil {
 		done(nil, err)
 		return
 	}
-	s := &storage{platform: p, options: options, store: store, content: p.Init(p.alloc("WKUserContentController"))}
+	s := &storage{platform: p, options: options, store: store, masterKey: key, content: p.Init(p.alloc("WKUserContentController"))}
 	s.addScript(webkit.IsolatedScript(p.config), p.world)
 	s.addScript(p.config.PageScript, p.PageWorld())
 	p.AddMessageHandler(s.content, p.delegate, p.world, p.text(webkit.World))
@@ -55,40 +53,6 @@ func (p *platform) NewStorage(options engine.StorageOptions, rules string, done 
 	})
 }
 
-// newStore returns a store that the caller owns. Only macOS 15.2 can keep one in a chosen folder.
-// Earlier systems file it under ~/Library/WebKit by an identifier, which the folder then records,
-// so that the profile outlives an upgrade.
-func (p *platform) newStore(dir string) (id, error) {
-	if dir == "" {
-		return p.Retain(p.ThrowawayStore()), nil
-	}
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return 0, err
-	}
-	record := filepath.Join(dir, "store-identifier")
-	identifier, err := os.ReadFile(record)
-	if errors.Is(err, fs.ErrNotExist) {
-		if p.InitStoreSettings != nil && p.InitStore != nil {
-			settings := p.InitStoreSettings(p.alloc("_WKWebsiteDataStoreConfiguration"), p.NewFileURL(p.text(dir)))
-			defer p.Release(settings)
-			return p.InitStore(p.alloc("WKWebsiteDataStore"), settings), nil
-		}
-		var random [16]byte
-		_, _ = rand.Read(random[:])
-		identifier = fmt.Appendf(nil, "%X-%X-%X-%X-%X", random[:4], random[4:6], random[6:8], random[8:10], random[10:])
-		err = os.WriteFile(record, identifier, 0o600)
-	}
-	if err != nil {
-		return 0, err
-	}
-	uuid := p.InitUUID(p.alloc("NSUUID"), p.text(strings.TrimSpace(string(identifier))))
-	if uuid == 0 {
-		return 0, fmt.Errorf("%s does not hold a UUID", record)
-	}
-	defer p.Release(uuid)
-	return p.Retain(p.StoreForIdentifier(uuid)), nil
-}
-
 func (s *storage) addScript(source string, world id) {
 	const mainFrameOnly = false
 	script := s.InitUserScript(s.alloc("WKUserScript"), s.text(source), wkUserScriptInjectionTimeAtDocumentStart, mainFrameOnly, world)
@@ -98,6 +62,10 @@ func (s *storage) addScript(source string, world id) {
 
 func (s *storage) useProxy() error {
 	if s.options.Proxy == "" {
+		if s.options.Dir != "" {
+			// A store that is taken up again may still have one.
+			s.SetProxies(s.store, s.array())
+		}
 		return nil
 	}
 	address, err := url.Parse(s.options.Proxy)
@@ -152,7 +120,7 @@ func (s *storage) Cookies(done func([]engine.Cookie, error)) {
 
 // AddCookie goes through a header, as no public property makes a cookie HttpOnly.
 func (s *storage) AddCookie(cookie engine.Cookie, done func(error)) {
-	origin := s.NewURL(s.text("https://" + strings.TrimPrefix(cookie.Domain, ".") + "/"))
+	origin := s.url("https://" + strings.TrimPrefix(cookie.Domain, ".") + "/")
 	var parsed id
 	if origin != 0 {
 		parsed = s.ParseCookies(s.NewDictionary(s.text(cookieHeader(cookie)), s.text("Set-Cookie")), origin)
@@ -189,6 +157,7 @@ func (s *storage) ClearCookies(done func(error)) {
 }
 
 func (s *storage) Close() {
+	s.Release(s.keyData)
 	s.Release(s.content)
 	s.Release(s.store)
 }

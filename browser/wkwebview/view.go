@@ -6,11 +6,9 @@ import (
 
 	"github.com/webskiff/webskiff/browser/engine"
 	"github.com/webskiff/webskiff/browser/internal/webkit"
+	"github.com/webskiff/webskiff/browser/script"
 	"github.com/webskiff/webskiff/browser/wkwebview/internal/objc"
 )
-
-// safariTokens complete WebKit's user agent, without which many sites serve a lesser page.
-const safariTokens = "Version/17.0 Safari/605.1.15"
 
 type view struct {
 	*platform
@@ -36,10 +34,14 @@ func (v *view) build() {
 	defer v.Release(configuration)
 	v.SetStore(configuration, v.storage.store)
 	v.SetContent(configuration, v.storage.content)
-	v.SetApplicationName(configuration, v.text(safariTokens))
+	v.SetApplicationName(configuration, v.text(v.safari))
+	v.SetProcessPool(configuration, v.pool)
 	preferences := v.Preferences(configuration)
 	v.AllowPopups(preferences, true)
 	v.SetTabFocusesLinks(preferences, true)
+	// The warning is native, so a caller would only see a load that never ends.
+	v.SetFraudWarning(preferences, false)
+	v.SetInactivePolicy(preferences, wkInactiveSchedulingPolicyNone)
 	switchOff(preferences, v.SetTimerThrottling, v.SetProcessSuppression)
 	v.attach(configuration)
 }
@@ -60,7 +62,11 @@ func (v *view) bounds() objc.Rect {
 func (v *view) attach(configuration id) {
 	v.web = v.InitWebView(v.alloc("WKWebView"), v.bounds(), configuration)
 	v.views[v.web] = v
-	v.SetNavigationDelegate(v.web, v.delegate)
+	navigator := v.delegate
+	if v.storage.masterKey != nil {
+		navigator = v.keyKeeper
+	}
+	v.SetNavigationDelegate(v.web, navigator)
 	v.SetUIDelegate(v.web, v.delegate)
 	switchOff(v.web, v.SetOcclusionDetection)
 	if agent := v.host.Options.UserAgent; agent != "" {
@@ -71,16 +77,19 @@ func (v *view) attach(configuration id) {
 
 // rehouse moves the web view into a new window: an invisible one, or one that a person can use.
 func (v *view) rehouse() {
-	class, style, scale := v.windowClass, uint64(nsWindowStyleMaskBorderless), 1.0
+	class, style, scale, muted := v.windowClass, uint64(nsWindowStyleMaskBorderless), 1.0, uint64(wkMediaAudioMuted)
 	if v.shown {
 		// A scale of 0 is the display's own.
-		class, style, scale = v.runtime.Class("NSWindow"), nsWindowStyleMaskTitled|nsWindowStyleMaskClosable, 0
+		class, style, scale, muted = v.runtime.Class("NSWindow"), nsWindowStyleMaskTitled|nsWindowStyleMaskClosable, 0, 0
 	}
 	v.dropWindow()
 	v.window = v.InitWindow(v.Alloc(class), v.bounds(), style, nsBackingStoreBuffered, false)
 	v.SetReleasedWhenClosed(v.window, false)
 	if v.SetDeviceScale != nil {
 		v.SetDeviceScale(v.web, scale)
+	}
+	if v.SetMuted != nil {
+		v.SetMuted(v.web, muted)
 	}
 	v.SetContentView(v.window, v.web)
 	if v.shown {
@@ -127,12 +136,24 @@ func (p *platform) anyShown() bool {
 	return false
 }
 
+// hasPerson reports whether the keyboard is a person's, in this view.
+func (v *view) hasPerson() bool { return v.shown && v.IsKeyWindow(v.window) }
+
+func (p *platform) anyHasPerson() bool {
+	for _, v := range p.views {
+		if v.hasPerson() {
+			return true
+		}
+	}
+	return false
+}
+
 func (v *view) Resize(width, height int) {
 	v.SetContentSize(v.window, objc.Size{Width: float64(width), Height: float64(height)})
 }
 
 func (v *view) Load(address string) {
-	switch url := v.NewURL(v.text(address)); {
+	switch url := v.url(address); {
 	case url == 0:
 		v.host.LoadFailed(address, "macOS does not take it as a URL")
 	case strings.HasPrefix(address, "file:"):
@@ -144,21 +165,40 @@ func (v *view) Load(address string) {
 }
 
 func (v *view) LoadBlank(address string) {
-	v.LoadHTML(v.web, v.text(webkit.BlankPage), v.NewURL(v.text(address)))
+	v.LoadHTML(v.web, v.text(webkit.BlankPage), v.url(address))
 }
 
-func (v *view) Travel(step int) bool {
-	switch {
-	case step == 0:
+// Travel asks the page to move, since goBack and goForward skip the entries that a script made with
+// no gesture. They remain for a page that cannot answer, such as one that crashed.
+func (v *view) Travel(step int, done func(moved bool)) {
+	if step == 0 {
 		v.Reload(v.web)
-	case step < 0 && v.CanGoBack(v.web):
-		v.GoBack(v.web)
-	case step > 0 && v.CanGoForward(v.web):
-		v.GoForward(v.web)
-	default:
-		return false
+		done(true)
+		return
 	}
-	return true
+	isListed, move := v.CanGoForward(v.web), v.GoForward
+	if step < 0 {
+		isListed, move = v.CanGoBack(v.web), v.GoBack
+	}
+	if isListed {
+		done(true)
+	}
+	v.callHelper(fmt.Sprintf("travel(%d, %t)", step, isListed), func(answer string) {
+		if !isListed {
+			done(answer == "moved")
+		} else if answer != "moved" {
+			move(v.web)
+		}
+	})
+}
+
+// callHelper calls a function of script/src/mac.ts in the main frame. A failure gives "".
+func (v *view) callHelper(call string, done func(answer string)) {
+	if v.web == 0 {
+		done("")
+		return
+	}
+	v.CallAsync(v.web, v.text(script.MacCall(call)), v.EmptyDictionary(), 0, v.world, func(answer, _ id) { done(v.stringOf(answer)) })
 }
 
 // frameInfo is a retained WKFrameInfo.

@@ -212,9 +212,11 @@ func (e *Engine) Navigate(ctx context.Context, to engine.Navigation) error {
 func (e *Engine) Travel(ctx context.Context, trip engine.Trip) (bool, error) {
 	return onView(ctx, e, trip.View, func(view *View, done func(bool, error)) {
 		wasLoading := view.loading
-		moved := view.native.Travel(trip.Step)
-		view.superseded = wasLoading && moved
-		done(moved, nil)
+		done = untilGone(view, done)
+		view.native.Travel(trip.Step, func(moved bool) {
+			view.superseded = wasLoading && moved
+			done(moved, nil)
+		})
 	})
 }
 

@@ -40,7 +40,7 @@ type NativeView interface {
 	Load(url string)
 	LoadBlank(url string)
 	// Travel reports whether there was an entry to move to.
-	Travel(step int) bool
+	Travel(step int, done func(moved bool))
 	// Evaluate runs a function body in the page's world. frame came with the frame's first
 	// message, and is nil for the main frame.
 	Evaluate(frame FrameHandle, body string, done func(string, error))

@@ -42,8 +42,8 @@ type Runtime interface {
 	Function(symbol string, signature reflect.Type) (reflect.Value, error)
 	// Define registers a class.
 	Define(name, super string, methods map[string]reflect.Value) (ID, error)
-	// ReplaceClassMethod gives a class method another implementation.
-	ReplaceClassMethod(class ID, selector string, implementation reflect.Value)
+	// Replace gives a method that exists another implementation, and returns the one that it had.
+	Replace(class ID, onClass bool, selector string, implementation reflect.Value) reflect.Value
 	// MakeBlock returns a block that the caller must release.
 	MakeBlock(function reflect.Value) Block
 	// BlockFunction returns a function that calls any block.
@@ -70,7 +70,8 @@ type Binding struct {
 // Bindings lists the bindings that a struct type declares.
 func Bindings(declared reflect.Type) (all []Binding) {
 	for field := range declared.Fields() {
-		binding := Binding{Field: field, Symbol: field.Tag.Get("c")}
+		binding := Binding{Field: field}
+		binding.Symbol, binding.Private = strings.CutSuffix(field.Tag.Get("c"), " private")
 		if words := strings.Fields(field.Tag.Get("objc")); len(words) >= 2 {
 			binding.Owner, binding.Selector = words[0], words[1][1:]
 			binding.OnClass = words[1][0] == '+'
@@ -111,10 +112,11 @@ func Bind(runtime Runtime, into any) error {
 		switch {
 		case binding.Symbol != "":
 			function, err := runtime.Function(binding.Symbol, field.Type())
-			if err != nil {
+			if err == nil {
+				field.Set(function)
+			} else if !binding.Private {
 				return err
 			}
-			field.Set(function)
 		case binding.Private && !binding.Exists(runtime):
 		case runtime.Class(binding.Owner) == 0:
 			return fmt.Errorf("this system has no class %s", binding.Owner)

@@ -1,10 +1,11 @@
 package objc
 
 import (
+	"cmp"
+	"iter"
 	"reflect"
 	"runtime"
 	"slices"
-	"syscall"
 	"unsafe"
 
 	"github.com/ebitengine/purego"
@@ -16,6 +17,7 @@ var libraries = []string{
 	"/System/Library/Frameworks/AppKit.framework/AppKit",
 	"/System/Library/Frameworks/WebKit.framework/WebKit",
 	"/System/Library/Frameworks/CoreGraphics.framework/CoreGraphics",
+	"/System/Library/Frameworks/Carbon.framework/Carbon",
 	"/System/Library/Frameworks/Network.framework/Network",
 }
 
@@ -63,11 +65,15 @@ func (s *system) InPool(job func()) {
 	job()
 }
 
-func (s *system) Implements(class ID, onClass bool, selector string) bool {
+func (s *system) find(class ID, onClass bool, selector string) uintptr {
 	if onClass {
-		return s.classMethod(class, s.Selector(selector)) != 0
+		return s.classMethod(class, s.Selector(selector))
 	}
-	return s.instanceMethod(class, s.Selector(selector)) != 0
+	return s.instanceMethod(class, s.Selector(selector))
+}
+
+func (s *system) Implements(class ID, onClass bool, selector string) bool {
+	return s.find(class, onClass, selector) != 0
 }
 
 // withParameters returns a function type whose first drop parameters are replaced.
@@ -88,6 +94,11 @@ func (s *system) Method(selector string, signature reflect.Type) reflect.Value {
 	if s.sendStret != 0 && signature.NumOut() == 1 && signature.Out(0).Kind() == reflect.Struct && signature.Out(0).Size() > largestInRegisters {
 		address = s.sendStret
 	}
+	return s.withSelector(selector, signature, address)
+}
+
+// withSelector returns a function that calls address with the selector after the receiver.
+func (s *system) withSelector(selector string, signature reflect.Type, address uintptr) reflect.Value {
 	send := register(withParameters(signature, 1, reflect.TypeFor[ID](), reflect.TypeFor[Selector]()), address)
 	name := reflect.ValueOf(s.Selector(selector))
 	return reflect.MakeFunc(signature, func(args []reflect.Value) []reflect.Value {
@@ -103,12 +114,39 @@ func (s *system) Function(symbol string, signature reflect.Type) (reflect.Value,
 	return register(signature, address), nil
 }
 
-// asImplementation gives a method the first two parameters that purego insists on.
-func asImplementation(method reflect.Value) any {
-	signature := withParameters(method.Type(), 1, reflect.TypeFor[native.ID](), reflect.TypeFor[native.SEL]())
+// puregoTypes are the only types that purego encodes as objects and selectors. It spells any other
+// uintptr as a bare "^", over which Foundation raises once it reads the signature.
+var puregoTypes = map[reflect.Type]reflect.Type{
+	reflect.TypeFor[ID]():       reflect.TypeFor[native.ID](),
+	reflect.TypeFor[Selector](): reflect.TypeFor[native.SEL](),
+	reflect.TypeFor[Block]():    reflect.TypeFor[native.Block](),
+}
+
+// asCallback gives a function purego's types, and at one position a parameter that it never sees.
+func asCallback(function reflect.Value, at int, hidden reflect.Type) any {
+	translate := func(kinds iter.Seq[reflect.Type]) (translated []reflect.Type) {
+		for kind := range kinds {
+			translated = append(translated, cmp.Or(puregoTypes[kind], kind))
+		}
+		return translated
+	}
+	own := function.Type()
+	signature := reflect.FuncOf(slices.Insert(translate(own.Ins()), at, hidden), translate(own.Outs()), false)
 	return reflect.MakeFunc(signature, func(args []reflect.Value) []reflect.Value {
-		return method.Call(append([]reflect.Value{args[0].Convert(reflect.TypeFor[ID]())}, args[2:]...))
+		args = slices.Concat(args[:at], args[at+1:])
+		for i, arg := range args {
+			args[i] = arg.Convert(own.In(i))
+		}
+		results := function.Call(args)
+		for i, result := range results {
+			results[i] = result.Convert(signature.Out(i))
+		}
+		return results
 	}).Interface()
+}
+
+func asImplementation(method reflect.Value) any {
+	return asCallback(method, 1, reflect.TypeFor[native.SEL]())
 }
 
 // Define adopts no protocols: they may not exist at run time, and WebKit probes delegates by selector.
@@ -121,15 +159,13 @@ func (s *system) Define(name, super string, methods map[string]reflect.Value) (I
 	return ID(class), err
 }
 
-func (s *system) ReplaceClassMethod(class ID, selector string, implementation reflect.Value) {
-	s.setImplementation(s.classMethod(class, s.Selector(selector)), native.NewIMP(asImplementation(implementation)))
+func (s *system) Replace(class ID, onClass bool, selector string, implementation reflect.Value) reflect.Value {
+	former := s.setImplementation(s.find(class, onClass, selector), native.NewIMP(asImplementation(implementation)))
+	return s.withSelector(selector, implementation.Type(), former)
 }
 
 func (s *system) MakeBlock(function reflect.Value) Block {
-	signature := withParameters(function.Type(), 0, reflect.TypeFor[native.Block]())
-	body := reflect.MakeFunc(signature, func(args []reflect.Value) []reflect.Value {
-		return function.Call(args[1:])
-	}).Interface()
+	body := asCallback(function, 0, reflect.TypeFor[native.Block]())
 	growStack(0)
 	return Block(native.NewBlock(body))
 }
@@ -150,10 +186,4 @@ func (s *system) BlockFunction(block Block, signature reflect.Type) reflect.Valu
 	return reflect.MakeFunc(signature, func(args []reflect.Value) []reflect.Value {
 		return call.Call(append([]reflect.Value{reflect.ValueOf(block)}, args...))
 	})
-}
-
-// SystemVersion returns macOS's version, such as "14.5".
-func SystemVersion() string {
-	version, _ := syscall.Sysctl("kern.osproductversion")
-	return version
 }

@@ -8,6 +8,3 @@ import "errors"
 func System() (Runtime, error) {
 	return nil, errors.New("WKWebView exists on macOS only")
 }
-
-// SystemVersion returns macOS's version, and so nothing here.
-func SystemVersion() string { return "" }

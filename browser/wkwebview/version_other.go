@@ -1,0 +1,5 @@
+//go:build !darwin
+
+package wkwebview
+
+func systemVersion() string { return "" }
