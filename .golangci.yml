@@ -1,4 +1,6 @@
 version: "2"
+run:
+  build-tags: [standin]
 linters:
   default: standard
   enable: [errorlint, ineffassign, misspell, nilerr, revive, unconvert]

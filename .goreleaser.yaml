@@ -17,7 +17,7 @@ builds:
     env: [CGO_ENABLED=0]
     targets: [darwin_arm64, darwin_amd64, linux_arm64, linux_amd64, windows_amd64]
     flags: [-trimpath]
-    # No caller needs HTTP/2, and it would take the binary past 12 MiB.
+    # No caller needs HTTP/2, and the binary is smaller without it.
     tags: [nethttpomithttp2]
     ldflags:
       - -s -w -X main.version={{ .Version }} -X github.com/webskiff/webskiff/internal/release.Repository={{ .Env.REPOSITORY }}

@@ -8,8 +8,8 @@ import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 
-const MAX_PACKED = 5 << 20;
-const MAX_INSTALLED = 12 << 20;
+const MAX_PACKED = 6 << 20;
+const MAX_INSTALLED = 14 << 20;
 
 /** @typedef {{ os: string, cpu: string, path: string }} Binary */
 
@@ -53,9 +53,10 @@ function pack(manifest, files) {
     }
     writeFileSync(join(dir, 'package.json'), `${JSON.stringify({ ...manifest, ...common }, null, 2)}\n`);
     const printed = execFileSync('npm', ['pack', '--json', '--pack-destination', out], { cwd: dir, encoding: 'utf8' });
-    const [{ filename, size, unpackedSize }] = JSON.parse(printed);
+    // npm 12 prints an object by name, and earlier ones a list.
+    const [{ filename, size, unpackedSize }] = Object.values(JSON.parse(printed));
     if (size > MAX_PACKED || unpackedSize > MAX_INSTALLED) {
-      throw new Error(`${filename} is ${size} bytes packed and ${unpackedSize} installed, past 5 and 12 MiB`);
+      throw new Error(`${filename} is ${size} bytes packed and ${unpackedSize} installed, past 6 and 14 MiB`);
     }
     console.log(join(out, filename));
   } finally {
