@@ -7,10 +7,20 @@ GORELEASER := .tools/goreleaser-$(GORELEASER_VERSION)/goreleaser
 MODULES := node_modules/.package-lock.json
 GENERATED := browser/script/dist browser/internal/live/dist browser/chrome/extension agent/gate/sdk.gen.mjs schema/schema.gen.json sdk-ts/src/protocol.gen.ts docs/protocol.md docs/engines.md
 
+# Every Go command here builds as the release does, so they share one compiled copy of each package.
+export CGO_ENABLED := 0
+export GOFLAGS += -trimpath -tags=nethttpomithttp2
+RACE := CGO_ENABLED=1 go
+# Most of a tool's packages are linters that are switched off. Optimising them costs more than it saves.
+INSTALL_TOOL := GOGC=400 nice -n 19 go install -ldflags '-s -w' -gcflags 'github.com/...=-N -l -dwarf=false'
+UNIT_TESTS := $(wildcard browser/script/test/*.test.mjs)
+GO_API := $(CURDIR)/test/fixtures/release/go-api.txt
+
+.PHONY: check apidiff record-release test-setup test-run test-static
 .PHONY: build sdk generate fresh lint test demo pack dist release trial bench soak
 
 build:
-	CGO_ENABLED=0 go build -trimpath -tags nethttpomithttp2 -ldflags '-s -w' -o bin/ ./cmd/webskiff
+	go build -ldflags '-s -w' -o bin/ ./cmd/webskiff
 
 sdk: $(MODULES)
 	npx tsc -p sdk-ts
@@ -24,7 +34,8 @@ fresh: $(MODULES)
 	{ echo "Generated files were stale. They are fresh now: commit them." >&2; exit 1; }
 
 lint: sdk $(GOLANGCI) $(ACTIONLINT)
-	for os in linux darwin windows; do CGO_ENABLED=0 GOOS=$$os $(GOLANGCI) run || exit 1; done
+	for os in linux darwin windows; do GOGC=300 GOOS=$$os $(GOLANGCI) run || exit 1; done
+	cd scripts/apicheck && $(CURDIR)/$(GOLANGCI) run
 	npx biome ci --colors=off --error-on-warnings
 	npx tsc -p browser/script
 	npx tsc -p browser/script/extension
@@ -35,11 +46,35 @@ lint: sdk $(GOLANGCI) $(ACTIONLINT)
 	shellcheck .ci/run *.sh scripts/*.sh skills/webskiff/install.sh
 	$(ACTIONLINT) .github/workflows/*.yml
 
+# No browser starts here: a Go test that needs one skips itself under -short.
+check: $(if $(UNIT_TESTS),$(MODULES))
+	go test -short ./...
+	$(if $(UNIT_TESTS),node --test --test-reporter=spec $(UNIT_TESTS))
+
+apidiff:
+	go -C scripts/apicheck test .
+	go -C scripts/apicheck run . $(CURDIR) $(GO_API)
+
+record-release: build sdk
+	go -C scripts/apicheck run . -write $(CURDIR) $(GO_API)
+	node test/support/record-release.mjs .
+
+# Browser tests wait much of the time. Compilers and linters run beside them, on the processor time that is left.
 test:
+	$(MAKE) -j3 test-run test-static
+
+test-setup:
 	scripts/system-deps.sh test
-	$(MAKE) fresh lint build sdk
-	go test -race ./...
-	node --test --test-concurrency=2 --test-reporter=spec test/*.test.mjs
+	$(MAKE) -j1 fresh build sdk
+
+test-run: test-setup
+	$(MAKE) check
+	node --test --test-concurrency=3 --test-reporter=spec test/*.test.mjs
+	$(RACE) test -race ./...
+
+test-static: test-setup $(GOLANGCI) $(ACTIONLINT)
+	nice -n 19 env $(RACE) build -race ./...
+	nice -n 19 $(MAKE) -j1 -o sdk apidiff lint
 
 demo: build sdk
 	scripts/system-deps.sh
@@ -81,10 +116,10 @@ $(MODULES): package-lock.json
 	npm ci --ignore-scripts --no-audit --no-fund
 
 $(GOLANGCI):
-	GOBIN=$(CURDIR)/$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+	GOBIN=$(CURDIR)/$(@D) $(INSTALL_TOOL) github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
 
 $(ACTIONLINT):
-	GOBIN=$(CURDIR)/$(@D) go install github.com/rhysd/actionlint/cmd/actionlint@$(ACTIONLINT_VERSION)
+	GOBIN=$(CURDIR)/$(@D) $(INSTALL_TOOL) github.com/rhysd/actionlint/cmd/actionlint@$(ACTIONLINT_VERSION)
 
 $(GORELEASER):
-	GOBIN=$(CURDIR)/$(@D) go install github.com/goreleaser/goreleaser/v2@$(GORELEASER_VERSION)
+	GOBIN=$(CURDIR)/$(@D) GOFLAGS= go install github.com/goreleaser/goreleaser/v2@$(GORELEASER_VERSION)

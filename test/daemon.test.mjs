@@ -17,7 +17,15 @@ const RECALL = '[document.cookie, localStorage.word ?? null, location.hash, inne
 test('a browser resumes after a kill, a stop, an idle spell and an update', async (t) => {
   const cli = shell(t);
   const other = join(cli.home, 'webskiff-other');
-  const flags = ['-trimpath', '-ldflags', '-s -w -X main.version=9.9.9', '-o', other, './cmd/webskiff'];
+  const flags = [
+    '-trimpath',
+    '-tags=nethttpomithttp2',
+    '-ldflags',
+    '-s -w -X main.version=9.9.9',
+    '-o',
+    other,
+    './cmd/webskiff',
+  ];
   const built = await execute('go', ['build', ...flags], {
     cwd: ROOT,
     env: { ...process.env, CGO_ENABLED: '0' },
