@@ -106,7 +106,7 @@ bench: build sdk bench/node_modules/.package-lock.json
 soak: build sdk
 	scripts/system-deps.sh test
 	unshare --user --map-root-user --mount node --test --test-reporter=spec test/soak/disk.test.mjs
-	node --test --test-concurrency=1 --test-reporter=spec test/soak/kills.test.mjs test/soak/actions.test.mjs
+	node --test --test-concurrency=1 --test-reporter=spec test/soak/idle.test.mjs test/soak/kills.test.mjs test/soak/actions.test.mjs
 
 # Bun's own script puts its binary in place. It is the only install script that is run.
 %/node_modules/.package-lock.json: %/package-lock.json

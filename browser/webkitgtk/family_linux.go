@@ -1,10 +1,14 @@
 package webkitgtk
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/webskiff/webskiff/browser/internal/webkit"
 )
+
+// answerPrefix tells an answer from a real error, in script/src/bridge.ts.
+const answerPrefix = "webskiff-answer "
 
 // family is a view with its popups. WebKitGTK gives them one message handler, and does not say
 // which view a message came from. So where there are several, a new frame's messages wait until a
@@ -33,14 +37,15 @@ func (s *storage) newFamily() *family {
 	return f
 }
 
+// onMessage answers through a reply's error, which is plain text. WebKit reads a reply's value in a
+// JavaScript context that it replaces after 10 idle seconds, and a value from the old one corrupts
+// the heap. A reply that is released unanswered gives undefined.
 func (f *family) onMessage(value, reply, _ ptr) ptr {
-	context := c.GObjectRef(c.JscValueGetContext(value))
 	c.WebkitScriptMessageReplyRef(reply)
 	f.route(message{takeString(c.JscValueToString(value)), func(answer string) {
-		text := c.JscValueNewString(context, answer)
-		c.WebkitScriptMessageReplyReturnValue(reply, text)
-		c.GObjectUnref(text)
-		c.GObjectUnref(context)
+		if answer != "" {
+			c.WebkitScriptMessageReplyReturnErrorMessage(reply, answerPrefix+answer)
+		}
 		c.WebkitScriptMessageReplyUnref(reply)
 	}})
 	return handled
@@ -58,7 +63,7 @@ func (f *family) route(next message) {
 		if kind == "child" {
 			f.claim(payload, owner)
 		}
-	case kind == "hello" || f.held[frame] != nil:
+	case len(f.views) > 0 && (kind == "hello" || f.held[frame] != nil):
 		f.held[frame] = append(f.held[frame], next)
 		if kind == "hello" && payload == "main" {
 			f.askViews()
@@ -103,6 +108,7 @@ func (f *family) forget(frame string) {
 
 func (f *family) leave(member *view) {
 	f.views = slices.DeleteFunc(f.views, func(each *view) bool { return each == member })
+	maps.DeleteFunc(f.owners, func(_ string, owner *view) bool { return owner == member })
 	if len(f.views) > 0 {
 		return
 	}

@@ -112,6 +112,21 @@ func finish[R any](second func(source, result ptr, failure **gError) R, source, 
 	return value, takeError(failure)
 }
 
+// runLoop runs GTK with room on the goroutine's stack. JavaScriptCore's collector stops this thread
+// with a signal whose handler runs on whatever stack is in use, and would write past the end of a
+// small one. Go doubles a stack to fit the ballast, and does not shrink one that is a quarter full.
+//
+//go:noinline
+func runLoop() {
+	var ballast [80 << 10]byte
+	touch(ballast[:])
+	c.GtkMain()
+	touch(ballast[:])
+}
+
+//go:noinline
+func touch(room []byte) { clear(room) }
+
 var posted struct {
 	sync.Mutex
 	jobs []func()

@@ -63,9 +63,7 @@ var c struct {
 	GtkWindowResize         func(window ptr, width, height int32)
 	GtkWindowSetDefaultSize func(window ptr, width, height int32)
 
-	JscValueGetContext func(ptr) ptr
-	JscValueNewString  func(context ptr, text string) ptr
-	JscValueToString   func(ptr) *byte
+	JscValueToString func(ptr) *byte
 
 	SoupCookieFree              func(ptr)
 	SoupCookieGetDomain         func(ptr) string
@@ -114,23 +112,23 @@ var c struct {
 	WebkitResponsePolicyDecisionIsMainFrameMainResource func(ptr) bool
 	WebkitResponsePolicyDecisionIsMimeTypeSupported     func(ptr) bool
 
-	WebkitScriptDialogClose                func(ptr)
-	WebkitScriptDialogConfirmSetConfirmed  func(ptr, bool)
-	WebkitScriptDialogGetDialogType        func(ptr) int32
-	WebkitScriptDialogGetMessage           func(ptr) string
-	WebkitScriptDialogPromptGetDefaultText func(ptr) string
-	WebkitScriptDialogPromptSetText        func(ptr, string)
-	WebkitScriptDialogRef                  func(ptr) ptr
-	WebkitScriptDialogUnref                func(ptr)
-	WebkitScriptMessageReplyRef            func(ptr) ptr
-	WebkitScriptMessageReplyReturnValue    func(reply, value ptr)
-	WebkitScriptMessageReplyUnref          func(ptr)
-	WebkitSecurityOriginToString           func(ptr) *byte
-	WebkitSecurityOriginUnref              func(ptr)
-	WebkitSettingsSetUserAgent             func(ptr, string)
-	WebkitURIRequestGetURI                 func(ptr) string
-	WebkitURIResponseGetMimeType           func(ptr) string
-	WebkitURIResponseGetStatusCode         func(ptr) uint32
+	WebkitScriptDialogClose                    func(ptr)
+	WebkitScriptDialogConfirmSetConfirmed      func(ptr, bool)
+	WebkitScriptDialogGetDialogType            func(ptr) int32
+	WebkitScriptDialogGetMessage               func(ptr) string
+	WebkitScriptDialogPromptGetDefaultText     func(ptr) string
+	WebkitScriptDialogPromptSetText            func(ptr, string)
+	WebkitScriptDialogRef                      func(ptr) ptr
+	WebkitScriptDialogUnref                    func(ptr)
+	WebkitScriptMessageReplyRef                func(ptr) ptr
+	WebkitScriptMessageReplyReturnErrorMessage func(reply ptr, text string)
+	WebkitScriptMessageReplyUnref              func(ptr)
+	WebkitSecurityOriginToString               func(ptr) *byte
+	WebkitSecurityOriginUnref                  func(ptr)
+	WebkitSettingsSetUserAgent                 func(ptr, string)
+	WebkitURIRequestGetURI                     func(ptr) string
+	WebkitURIResponseGetMimeType               func(ptr) string
+	WebkitURIResponseGetStatusCode             func(ptr) uint32
 
 	WebkitUserContentFilterStoreNew                               func(dir string) ptr
 	WebkitUserContentFilterStoreSave                              func(store ptr, name string, source, cancellable, callback, data ptr)

@@ -32,7 +32,7 @@ func start(ctx context.Context, config engine.Config, emit func(engine.Event)) (
 		err := p.initialise()
 		started <- err
 		if err == nil {
-			c.GtkMain()
+			runLoop()
 		}
 	})
 	if err == nil {

@@ -5,15 +5,17 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
 import { median } from '../../bench/figures.mjs';
 import { memoryOf } from '../../bench/memory.mjs';
 import { Webskiff } from '../../sdk-ts/dist/esm.mjs';
 import { descendants, eventually, isRunning } from '../support/processes.mjs';
 import { BINARY, numberOf, refused, scratch, start } from '../support/skiff.mjs';
-import { dice, ENGINES, forms, share } from './support.mjs';
+import { dice, ENGINES, forms, PAUSE_MS, share } from './support.mjs';
 
 const MINUTES = 60_000;
 const MAX_BROWSERS = 64;
+const PAGES_BETWEEN_PAUSES = 150;
 
 const counts = (outcome, form) =>
   assert.match(outcome.diff, new RegExp(`^\\+ .*(Tally|Inner) ${++form.count}\\b`, 'm'));
@@ -60,6 +62,7 @@ async function walk(page, pages, afterPage = () => {}) {
     const truth = await page.eval('[count, who.value, size.value, wrap.checked]');
     assert.deepEqual(truth, [form.count, form.who, form.size, form.wrap], `page ${n}`);
     afterPage(n);
+    if (n % PAGES_BETWEEN_PAUSES === 0) await setTimeout(PAUSE_MS);
   }
 }
 

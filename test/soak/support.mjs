@@ -5,6 +5,9 @@ export const ENGINES = process.env.WEBSKIFF_ENGINE ? [process.env.WEBSKIFF_ENGIN
 /** SOAK_SHARE=0.1 does a tenth of the work, for a quick look. */
 export const share = (count) => Math.ceil(count * Number(process.env.SOAK_SHARE ?? 1));
 
+/** WebKit releases what has been idle for 10 s, and looks every 10 s. */
+export const PAUSE_MS = 21_000;
+
 /** Returns a function that draws whole numbers below its argument, the same ones for the same SOAK_SEED. */
 export function dice() {
   let state = Number(process.env.SOAK_SEED ?? 1);

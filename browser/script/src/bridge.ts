@@ -7,6 +7,12 @@ const INPUT_EVENTS = ['pointermove', 'pointerdown', 'pointerup', 'wheel', 'keydo
 /** A child frame tells the main one of itself, since WebKitGTK does not say which view a frame is in. */
 const CHILD = 'webskiff-child ';
 
+/** WebKitGTK's answers come as errors: see webkitgtk/family_linux.go. */
+const ANSWER = 'webskiff-answer ';
+
+const answerIn = (error?: Error): string =>
+  error?.message?.startsWith(ANSWER) ? error.message.slice(ANSWER.length) : '';
+
 function documentSize(): string {
   const { scrollWidth = 0, scrollHeight = 0 } = document.scrollingElement ?? {};
   return `${scrollWidth} ${scrollHeight}`;
@@ -16,7 +22,7 @@ function connect(): () => void {
   const handler = webkit.messageHandlers.webskiff;
   let frame = '';
   const post = (kind: string, payload = ''): Promise<string> =>
-    handler.postMessage(`${kind} ${frame} ${payload}`).catch(() => '');
+    handler.postMessage(`${kind} ${frame} ${payload}`).catch(answerIn);
 
   async function obey(command: string): Promise<void> {
     const gap = command.indexOf(' ');
