@@ -70,9 +70,6 @@ var launchFlags = []string{
 // A headless Chrome reports no mouse, and pages would serve their touch layout.
 var headlessFlags = []string{"--headless", "--mute-audio", "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4"}
 
-// maxTempPath leaves room for the socket that Chrome makes in its temporary folder.
-const maxTempPath = 55
-
 // launch starts a browser that leaves when its pipe closes. Without dataDir it keeps nothing.
 func launch(s settings, dataDir string, flags ...string) (link, error) {
 	path, err := findBrowser(s["path"])
@@ -93,33 +90,23 @@ func launch(s settings, dataDir string, flags ...string) (link, error) {
 		flags = append(flags, "--no-sandbox")
 	}
 	command := exec.Command(path, flags...)
-	if len(scratch) <= maxTempPath {
-		command.Env = append(os.Environ(), "TMPDIR="+scratch)
-	}
 	var child *proc.Child
-	pipes, err := proc.NewPipes()
+	var pipes *proc.Pipes
+	sockets, err := proc.SocketDir(scratch)
+	if err == nil {
+		command.Env = append(os.Environ(), "TMPDIR="+sockets)
+		pipes, err = proc.NewPipes()
+	}
 	if err == nil {
 		passPipes(command, pipes)
 		child, err = proc.Start(command, pipes)
 	}
 	if err != nil {
-		_ = os.RemoveAll(scratch)
+		proc.RemoveScratch(scratch)
 		return link{}, fmt.Errorf("%w: %w", engine.ErrUnavailable, err)
 	}
 	return link{wire: transport.Delimited(pipes.FromChild, pipes.ToChild, 0), end: func() string {
-		defer os.RemoveAll(scratch)
-		defer removeSocketFolder(dataDir)
+		defer proc.RemoveScratch(scratch)
 		return filepath.Base(path) + " ended: " + child.Stop()
 	}}, nil
-}
-
-// removeSocketFolder tidies up after a Chrome that was killed. That folder lies outside the scratch
-// folder when the latter's path is too long.
-func removeSocketFolder(dataDir string) {
-	if socket, err := os.Readlink(filepath.Join(dataDir, "SingletonSocket")); err == nil {
-		folder := filepath.Dir(socket)
-		for _, path := range []string{socket, filepath.Join(folder, "SingletonCookie"), folder} {
-			_ = os.Remove(path)
-		}
-	}
 }

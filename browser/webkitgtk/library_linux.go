@@ -100,6 +100,7 @@ var c struct {
 	WebkitFileChooserRequestCancel               func(ptr)
 	WebkitFileChooserRequestGetSelectMultiple    func(ptr) bool
 	WebkitFileChooserRequestSelectFiles          func(ptr, []*byte)
+	WebkitNetworkProxySettingsAddProxyForScheme  func(settings ptr, scheme, url string)
 	WebkitNetworkProxySettingsFree               func(ptr)
 	WebkitNetworkProxySettingsNew                func(url string, ignored []*byte) ptr
 	WebkitOptionMenuClose                        func(ptr)
@@ -125,9 +126,11 @@ var c struct {
 	WebkitScriptMessageReplyUnref              func(ptr)
 	WebkitSecurityOriginToString               func(ptr) *byte
 	WebkitSecurityOriginUnref                  func(ptr)
+	WebkitSettingsSetDefaultCharset            func(ptr, string)
 	WebkitSettingsSetUserAgent                 func(ptr, string)
 	WebkitURIRequestGetURI                     func(ptr) string
 	WebkitURIResponseGetMimeType               func(ptr) string
+	WebkitURIResponseGetURI                    func(ptr) string
 	WebkitURIResponseGetStatusCode             func(ptr) uint32
 
 	WebkitUserContentFilterStoreNew                               func(dir string) ptr

@@ -2,54 +2,43 @@ package webkitgtk
 
 import (
 	"cmp"
+	"fmt"
 	"net/url"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/webskiff/webskiff/browser/engine"
+	"github.com/webskiff/webskiff/browser/webkitgtk/internal/route"
 )
 
-// deadEnd is a proxy with no host, so a connection through it fails before it is tried.
-const deadEnd = "refused:"
-
-// routeConnections sets a storage's proxy. Without one, it sends connections to hosts outside the
-// allowed origins nowhere: content rules stop requests, but WebKit connects ahead of them.
-func (s *storage) routeConnections(options engine.StorageOptions) {
+// routeConnections sets a storage's proxies. Content rules stop the requests that allowedOrigins
+// forbids, but WebKit connects ahead of them, so the routes must stop those connections.
+func (s *storage) routeConnections(options engine.StorageOptions) (err error) {
 	const customProxy = 2
-	proxy, direct := options.Proxy, []string(nil)
-	if proxy == "" && len(options.AllowedOrigins) > 0 && !hasSystemProxy() {
-		proxy = deadEnd
-		for _, origin := range options.AllowedOrigins {
-			direct = append(direct, hostPattern(origin))
+	if s.routes, err = route.For(options, os.Getenv); err != nil {
+		return fmt.Errorf("%w: %w", engine.ErrUnavailable, err)
+	}
+	if len(s.routes.Proxies) == 0 {
+		return nil
+	}
+	settings := c.WebkitNetworkProxySettingsNew("direct://", stringArray(s.routes.Direct...))
+	defer c.WebkitNetworkProxySettingsFree(settings)
+	for _, scheme := range route.Schemes {
+		if proxy := s.routes.Proxies[scheme]; proxy != nil {
+			c.WebkitNetworkProxySettingsAddProxyForScheme(settings, scheme, s.withoutLogin(*proxy))
 		}
 	}
-	if proxy == "" {
-		return
-	}
-	// Given a login in an HTTP proxy's address, libsoup retries the request at that address instead
-	// of its own. So the login waits for the proxy's challenge.
-	if parsed, err := url.Parse(proxy); err == nil && parsed.User != nil && strings.HasPrefix(parsed.Scheme, "http") {
-		s.proxyLogin, parsed.User = parsed.User, nil
-		proxy = parsed.String()
-	}
-	settings := c.WebkitNetworkProxySettingsNew(proxy, stringArray(direct...))
-	defer c.WebkitNetworkProxySettingsFree(settings)
 	c.WebkitWebsiteDataManagerSetNetworkProxySettings(s.data, customProxy, settings)
+	return nil
 }
 
-// hostPattern writes an origin as GIO's ignore-hosts does, where a name covers its subdomains too.
-func hostPattern(origin engine.Origin) string {
-	if origin.Port == "" || origin.Port == "*" {
-		return strings.Trim(origin.Host, "[]")
+// withoutLogin keeps an HTTP proxy's login for its challenge. Given one in the address, libsoup
+// retries the request at that address instead of its own.
+func (s *storage) withoutLogin(proxy url.URL) string {
+	if proxy.User != nil && strings.HasPrefix(proxy.Scheme, "http") {
+		s.proxyLogin, proxy.User = proxy.User, nil
 	}
-	return origin.Host + ":" + origin.Port
-}
-
-func hasSystemProxy() bool {
-	return slices.ContainsFunc([]string{"http_proxy", "https_proxy", "all_proxy"}, func(name string) bool {
-		return cmp.Or(os.Getenv(name), os.Getenv(strings.ToUpper(name))) != ""
-	})
+	return proxy.String()
 }
 
 // language is what pages are told. WebKit would pass on the C.UTF-8 of containers as "C", which

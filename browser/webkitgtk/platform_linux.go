@@ -1,6 +1,7 @@
 package webkitgtk
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -92,7 +93,12 @@ func (p *platform) initialise() error {
 
 // setEnvironment cuts the engine off from the user's desktop, settings and files.
 func (p *platform) setEnvironment(authority string) error {
+	sockets, err := proc.SocketDir(p.scratch)
+	if err != nil {
+		return fmt.Errorf("%w: %w", engine.ErrUnavailable, err)
+	}
 	for name, value := range map[string]string{
+		"HOME":                     cmp.Or(os.Getenv("HOME"), p.scratch),
 		"XAUTHORITY":               authority,
 		"GDK_BACKEND":              "x11",
 		"GDK_SCALE":                "1",
@@ -106,7 +112,7 @@ func (p *platform) setEnvironment(authority string) error {
 		"DBUS_SESSION_BUS_ADDRESS": "disabled:",
 		"GSETTINGS_BACKEND":        "memory",
 		"GIO_USE_VFS":              "local",
-		"XDG_RUNTIME_DIR":          p.scratch,
+		"XDG_RUNTIME_DIR":          sockets,
 		"XDG_DATA_HOME":            filepath.Join(p.scratch, "data"),
 		// The display has no GPU, and painting in software is faster than emulating one.
 		"GDK_GL":                          "disable",
@@ -122,4 +128,4 @@ func (p *platform) setEnvironment(authority string) error {
 func (p *platform) Post(job func()) { post(job) }
 
 // Shutdown leaves the display alone: GTK aborts when it goes, and it ends with this process.
-func (p *platform) Shutdown() { _ = os.RemoveAll(p.scratch) }
+func (p *platform) Shutdown() { proc.RemoveScratch(p.scratch) }

@@ -83,6 +83,7 @@ func (v *view) onDecidePolicy(decision, kind, _ ptr) ptr {
 	if c.WebkitResponsePolicyDecisionIsMainFrameMainResource(decision) {
 		// Its PDF viewer would replace the page with one that cannot be read.
 		v.status, isFile = status, isFile || c.WebkitURIResponseGetMimeType(answer) == "application/pdf"
+		c.WebkitSettingsSetDefaultCharset(c.WebkitWebViewGetSettings(v.web), defaultCharset(c.WebkitURIResponseGetURI(answer)))
 	}
 	if isFile && status != http.StatusNoContent && status < http.StatusBadRequest {
 		c.WebkitPolicyDecisionDownload(decision)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/webskiff/webskiff/browser/engine"
 	"github.com/webskiff/webskiff/browser/internal/webkit"
+	"github.com/webskiff/webskiff/browser/webkitgtk/internal/route"
 )
 
 type storage struct {
@@ -19,6 +20,7 @@ type storage struct {
 	filter                 ptr
 	// scratch holds the compiled rules and the uploads.
 	scratch, uploads string
+	routes           *route.Routes
 	proxyLogin       *url.Userinfo
 }
 
@@ -32,7 +34,7 @@ func (p *platform) NewStorage(options engine.StorageOptions, rules string, done 
 		return
 	}
 	if rules == "" {
-		done(p.newStorage(options, dir, 0), nil)
+		done(p.newStorage(options, dir, 0))
 		return
 	}
 	store, source := c.WebkitUserContentFilterStoreNew(dir), c.GBytesNew(rules, len(rules))
@@ -44,11 +46,11 @@ func (p *platform) NewStorage(options engine.StorageOptions, rules string, done 
 			done(nil, fmt.Errorf("compiling the content rules: %w", err))
 			return
 		}
-		done(p.newStorage(options, dir, filter), nil)
+		done(p.newStorage(options, dir, filter))
 	}))
 }
 
-func (p *platform) newStorage(options engine.StorageOptions, scratch string, filter ptr) *storage {
+func (p *platform) newStorage(options engine.StorageOptions, scratch string, filter ptr) (webkit.Storage, error) {
 	const sqlite, acceptAll, ignoreTLSErrors = 1, 0, 0
 	s := &storage{platform: p, filter: filter, scratch: scratch, uploads: filepath.Join(scratch, "uploads")}
 	if options.Dir == "" {
@@ -65,7 +67,10 @@ func (p *platform) newStorage(options engine.StorageOptions, scratch string, fil
 	if options.Dir != "" {
 		c.WebkitCookieManagerSetPersistentStorage(s.cookies, filepath.Join(options.Dir, "cookies.sqlite"), sqlite)
 	}
-	s.routeConnections(options)
+	if err := s.routeConnections(options); err != nil {
+		s.Close()
+		return nil, err
+	}
 	if options.IgnoreHTTPSErrors {
 		c.WebkitWebsiteDataManagerSetTLSErrorsPolicy(s.data, ignoreTLSErrors)
 	}
@@ -76,7 +81,7 @@ func (p *platform) newStorage(options engine.StorageOptions, scratch string, fil
 		p.followDownload(download)
 		return 0
 	})
-	return s
+	return s, nil
 }
 
 func (p *platform) followDownload(download ptr) {
@@ -86,6 +91,8 @@ func (p *platform) followDownload(download ptr) {
 		return
 	}
 	followed := owner.host.DownloadStarted(c.WebkitURIRequestGetURI(c.WebkitDownloadGetRequest(download)))
+	// WebKit holds a download until it has finished, after which it is not cancelled.
+	followed.Cancel = func() { c.WebkitDownloadCancel(download) }
 	connect(download, "decide-destination", func(suggested, _, _ ptr) ptr {
 		if path := followed.Destination(unix.BytePtrToString(at[byte](suggested))); path != "" {
 			c.WebkitDownloadSetDestination(download, path)
@@ -165,5 +172,6 @@ func (s *storage) Close() {
 	}
 	c.GObjectUnref(s.context)
 	c.GObjectUnref(s.data)
+	s.routes.Close()
 	_ = os.RemoveAll(s.scratch)
 }

@@ -2,25 +2,16 @@
 package proc
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"strings"
-	"sync"
 	"time"
 )
 
-// ScratchVariable tells a child where its scratch folder is. A child that outlives its parent
-// removes the folder itself; otherwise the parent does.
-const ScratchVariable = "WEBSKIFF_SCRATCH"
-
-const (
-	exitPatience = 5 * time.Second
-	tailBytes    = 2000
-)
+const exitPatience = 5 * time.Second
 
 // Pipes connect a parent and its child.
 type Pipes struct {
@@ -59,7 +50,7 @@ type Child struct {
 // [Child.Stop], and shown as well when WEBSKIFF_DEBUG is set.
 func Start(command *exec.Cmd, pipes *Pipes) (*Child, error) {
 	defer closeAll(pipes.ChildIn, pipes.ChildOut)
-	child := &Child{command: command, pipes: pipes, exited: make(chan struct{})}
+	child := &Child{command: command, pipes: pipes, stderr: tail{stopsAtDump: true}, exited: make(chan struct{})}
 	scratch, err := Scratch()
 	if err == nil {
 		command.Env = append(command.Environ(), ScratchVariable+"="+scratch)
@@ -74,13 +65,13 @@ func Start(command *exec.Cmd, pipes *Pipes) (*Child, error) {
 	}
 	if err != nil {
 		closeAll(pipes.ToChild, pipes.FromChild)
-		_ = os.RemoveAll(scratch)
+		RemoveScratch(scratch)
 		return nil, err
 	}
 	go func() {
 		_ = command.Wait()
 		killGroup(command.Process)
-		_ = os.RemoveAll(scratch)
+		RemoveScratch(scratch)
 		close(child.exited)
 	}()
 	return child, nil
@@ -115,38 +106,4 @@ func Run(command *exec.Cmd, most int) (string, error) {
 		err = nil
 	}
 	return strings.TrimPrefix(output.String()+"\n", "\n"), err
-}
-
-// tail keeps the end of what is written to it.
-type tail struct {
-	mu   sync.Mutex
-	kept []byte
-	most int
-}
-
-func (t *tail) Write(data []byte) (int, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.kept = append(t.kept, data...)
-	t.kept = t.kept[max(0, len(t.kept)-cmp.Or(t.most, tailBytes)):]
-	return len(data), nil
-}
-
-func (t *tail) String() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return strings.TrimSpace(strings.ToValidUTF8(string(t.kept), ""))
-}
-
-// Scratch returns this process's scratch folder: the one that its parent made, or else a new one.
-// The caller removes it.
-func Scratch() (string, error) {
-	return os.MkdirTemp(os.Getenv(ScratchVariable), "webskiff-")
-}
-
-// ReleaseScratch removes the folder that the parent made, for when the parent was killed.
-func ReleaseScratch() {
-	if dir := os.Getenv(ScratchVariable); dir != "" {
-		_ = os.Remove(dir)
-	}
 }

@@ -171,6 +171,7 @@ func (e *Engine) OpenView(ctx context.Context, options engine.ViewOptions) error
 // CloseView implements [engine.Engine].
 func (e *Engine) CloseView(ctx context.Context, ref engine.ViewRef) error {
 	return e.withView(ctx, ref.View, func(view *View) error {
+		view.cancelDownloads()
 		view.close()
 		return nil
 	})

@@ -29,6 +29,8 @@ type View struct {
 	// barriers are the input events that no frame has seen yet.
 	barriers []barrier
 
+	downloads map[*Download]bool
+
 	loading bool
 	// superseded says that the next cancellation is that of a load which the host replaced.
 	superseded bool
@@ -40,7 +42,7 @@ type prompt struct {
 }
 
 func (e *Engine) addView(options engine.ViewOptions, home *storage) *View {
-	view := &View{Options: options, engine: e, storage: home, frames: map[string]*frame{}, prompts: map[int]prompt{}, work: map[int]func(error){}}
+	view := &View{Options: options, engine: e, storage: home, frames: map[string]*frame{}, prompts: map[int]prompt{}, work: map[int]func(error){}, downloads: map[*Download]bool{}}
 	e.views[options.View] = view
 	return view
 }
@@ -88,6 +90,15 @@ func (v *View) close() {
 	delete(v.engine.views, v.Options.View)
 	v.abandon(engine.ErrGone)
 	v.native.Close()
+}
+
+// cancelDownloads is for a view that the host closes. A popup that closes itself leaves its file to arrive.
+func (v *View) cancelDownloads() {
+	for each := range v.downloads {
+		if each.Cancel != nil {
+			each.Cancel()
+		}
+	}
 }
 
 // LoadStarted reports that the main frame began to fetch a document. Repeats are harmless.
@@ -180,6 +191,9 @@ func (v *View) Crashed(cause string) {
 
 // Download is a file on its way to the storage's download folder.
 type Download struct {
+	// Cancel stops the transfer. The platform sets it, and still reports the end.
+	Cancel func()
+
 	view      *View
 	url, path string
 	failure   string
@@ -189,7 +203,9 @@ type Download struct {
 // DownloadStarted reports a new download.
 func (v *View) DownloadStarted(url string) *Download {
 	v.emit(engine.Event{Kind: engine.DownloadStarted, URL: url})
-	return &Download{view: v, url: url}
+	started := &Download{view: v, url: url}
+	v.downloads[started] = true
+	return started
 }
 
 // Destination returns a new path for the file, or "" where the download must be cancelled.
@@ -210,6 +226,7 @@ func (d *Download) End(cause string) {
 		return
 	}
 	d.ended = true
+	delete(d.view.downloads, d)
 	delete(d.view.engine.downloading, d.path)
 	event := engine.Event{Kind: engine.DownloadEnded, URL: d.url, Text: cmp.Or(d.failure, cause)}
 	if event.Text == "" {
