@@ -36,6 +36,15 @@ func (v *view) expectDownload(address string) {
 	})
 }
 
+// cancelDownloads is for a view that the host closes. A popup that closes itself leaves its file to arrive.
+func (v *view) cancelDownloads() {
+	for id, each := range v.browser.downloads {
+		if each.view == v {
+			v.browser.Start("", "Browser.cancelDownload", v.scoped(cdp.Params{"guid": id}))
+		}
+	}
+}
+
 type header struct {
 	Name  string `json:"name"`
 	Value string `json:"value"`

@@ -26,8 +26,8 @@ type chrome struct {
 
 	// launching is held while a browser starts or stops.
 	launching sync.Mutex
-	// shared holds every storage that is not a profile.
-	shared *instance
+	// shared holds the storages that are not profiles, and fenced those of them with allowed origins.
+	shared, fenced *instance
 
 	// mu guards the engine, its instances and its views. Events are handled and emitted under it.
 	mu       sync.Mutex
@@ -112,9 +112,9 @@ func (e *chrome) Close() error {
 		}
 		clear(e.storages)
 	})
-	if e.shared != nil {
-		instances[e.shared], e.shared = true, nil
-	}
+	instances[e.shared], instances[e.fenced] = true, true
+	delete(instances, nil)
+	e.shared, e.fenced = nil, nil
 	if e.settings.attaches() {
 		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 		defer cancel()

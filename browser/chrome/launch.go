@@ -50,22 +50,30 @@ func findBrowser(given string) (string, error) {
 	return "", fmt.Errorf("%w: no Chrome, Chromium, Edge or Brave was found. Install one (apt install chromium), or set WEBSKIFF_CHROME to its path", engine.ErrUnavailable)
 }
 
+// noRequest is an address that fails before the network is asked.
+const noRequest = "about:blank"
+
 var launchFlags = []string{
 	"--no-startup-window", "--no-first-run", "--no-default-browser-check", "--disable-search-engine-choice-screen",
 	// Nothing goes out that a page did not ask for.
 	"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-domain-reliability", "--no-pings",
 	"--disable-client-side-phishing-detection", "--disable-breakpad", "--disable-default-apps", "--disable-extensions",
 	"--disable-component-extensions-with-background-pages", "--disable-field-trial-config", "--metrics-recording-only",
+	// Chrome asks for components and for Google's accounts whatever the switches above say.
+	"--component-updater=url-source=" + noRequest, `--gaia-config-contents={"urls":{"list_accounts_url":{"url":"` + noRequest + `"}}}`,
 	// The first two would keep a process ready for the address bar.
 	"--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,NetworkTimeServiceQuerying,HttpsUpgrades,PaintHolding,BackForwardCache,SpareRendererForSitePerProcess",
 	// Otherwise Chrome starts a process after three minutes, to grade the machine for its own language model.
 	"--optimization-guide-performance-class=2",
 	// A page that nobody looks at keeps running, and asks nothing of the desktop.
 	"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
-	"--disable-hang-monitor", "--disable-prompt-on-repost", "--disable-smooth-scrolling", "--allow-pre-commit-input",
+	"--deny-permission-prompts", "--disable-hang-monitor", "--disable-prompt-on-repost", "--disable-smooth-scrolling", "--allow-pre-commit-input",
 	"--password-store=basic", "--use-mock-keychain", "--force-color-profile=srgb", "--disable-dev-shm-usage",
 	"--host-resolver-rules=MAP " + nowhere + " ~NOTFOUND",
 }
+
+// fenceFlags send WebRTC through the proxy like all else. They hold for a whole browser.
+var fenceFlags = []string{"--webrtc-ip-handling-policy=disable_non_proxied_udp", "--force-webrtc-ip-handling-policy=disable_non_proxied_udp"}
 
 // A headless Chrome reports no mouse, and pages would serve their touch layout.
 var headlessFlags = []string{"--headless", "--mute-audio", "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4"}

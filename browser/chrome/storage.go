@@ -101,18 +101,22 @@ func (e *chrome) house(ctx context.Context, s *storage) error {
 		flags = []string{"--proxy-server=" + server, "--proxy-bypass-list=" + bypass}
 		isolation = cdp.Params{"proxyServer": server, "proxyBypassList": bypass}
 	}
+	home, homeFlags := &e.shared, []string(nil)
+	if len(s.AllowedOrigins) > 0 {
+		home, homeFlags = &e.fenced, fenceFlags
+	}
 	if s.Dir != "" {
-		s.browser, err = e.launched(ctx, s.Dir, flags...)
+		s.browser, err = e.launched(ctx, s.Dir, append(flags, homeFlags...)...)
 		return err
 	}
-	if e.shared == nil {
-		if e.shared, err = e.launched(ctx, ""); err != nil {
+	if *home == nil {
+		if *home, err = e.launched(ctx, "", homeFlags...); err != nil {
 			return err
 		}
 	}
 	var made struct{ BrowserContextID string }
-	err = e.shared.Call(ctx, "", "Target.createBrowserContext", isolation, &made)
-	s.browser, s.context = e.shared, made.BrowserContextID
+	err = (*home).Call(ctx, "", "Target.createBrowserContext", isolation, &made)
+	s.browser, s.context = *home, made.BrowserContextID
 	return err
 }
 

@@ -156,7 +156,10 @@ func (e *chrome) CloseView(ctx context.Context, ref engine.ViewRef) error {
 		return err
 	}
 	var done cdp.Wait
-	e.locked(func() { done = v.letGo() })
+	e.locked(func() {
+		v.cancelDownloads()
+		done = v.letGo()
+	})
 	return done(ctx, nil)
 }
 
@@ -194,6 +197,7 @@ func (e *chrome) Kill(_ context.Context, ref engine.ViewRef) error {
 	}
 	v, err := e.view(ref.View)
 	if err == nil {
+		v.main.start("Page.stopLoading", nil)
 		v.main.start("Page.crash", nil) // which never answers
 	}
 	return err
