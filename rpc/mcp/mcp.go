@@ -1,7 +1,7 @@
 // Package mcp serves a small set of webskiff's methods as tools of the Model Context Protocol.
 //
 // Tools need four of that protocol's methods, on the JSON-RPC that webskiff has anyway. The official
-// Go SDK would add 1.9 MB to a binary that must stay under 12 MiB.
+// Go SDK would add 1.9 MB to the binary.
 package mcp
 
 import (
