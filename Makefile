@@ -5,7 +5,7 @@ ACTIONLINT := .tools/actionlint-$(ACTIONLINT_VERSION)/actionlint
 GORELEASER_VERSION := v2.17.0
 GORELEASER := .tools/goreleaser-$(GORELEASER_VERSION)/goreleaser
 MODULES := node_modules/.package-lock.json
-GENERATED := browser/script/dist browser/internal/live/dist browser/chrome/extension agent/gate/sdk.gen.mjs schema/schema.gen.json sdk-ts/src/protocol.gen.ts docs/protocol.md docs/engines.md
+GENERATED := browser/script/src/wire.gen.ts browser/script/dist browser/internal/live/dist browser/chrome/extension agent/gate/sdk.gen.mjs schema/schema.gen.json sdk-ts/src/protocol.gen.ts docs/protocol.md docs/engines.md
 
 # Every Go command here builds as the release does, so they share one compiled copy of each package.
 export CGO_ENABLED := 0
@@ -26,7 +26,7 @@ sdk: $(MODULES)
 	npx tsc -p sdk-ts
 
 generate: $(MODULES)
-	go generate ./schema ./browser/script ./cmd/webskiff
+	go generate ./schema ./browser/internal/pagewire ./browser/script ./cmd/webskiff
 
 fresh: $(MODULES)
 	@before=$$(find $(GENERATED) -type f | sort | xargs cksum) && $(MAKE) -s generate && \

@@ -15,6 +15,7 @@ import (
 	"github.com/webskiff/webskiff/agent/model"
 	"github.com/webskiff/webskiff/browser"
 	"github.com/webskiff/webskiff/browser/engine"
+	"github.com/webskiff/webskiff/internal/netpolicy"
 	"github.com/webskiff/webskiff/internal/plain"
 	"github.com/webskiff/webskiff/schema"
 )
@@ -89,11 +90,8 @@ func checkPlace(params schema.RunParams) error {
 		return invalid("start: %v", err)
 	}
 	// As a failed load this would be unavailable, which invites a retry. A bad origin is left for browser.open to name.
-	admits := func(text string) bool {
-		origin, err := engine.ParseOrigin(text)
-		return err != nil || origin.Covers(start)
-	}
-	if len(params.AllowedOrigins) > 0 && isHTTP(start) && !slices.ContainsFunc(params.AllowedOrigins, admits) {
+	policy, bad := netpolicy.Parse(schema.StorageSettings{AllowedOrigins: params.AllowedOrigins})
+	if bad == nil && isHTTP(start) && !policy.AllowsPage(start) {
 		return invalid("start is not among allowedOrigins")
 	}
 	return nil

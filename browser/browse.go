@@ -3,6 +3,8 @@ package browser
 import (
 	"context"
 
+	"github.com/webskiff/webskiff/browser/internal/fail"
+	"github.com/webskiff/webskiff/browser/internal/tab"
 	"github.com/webskiff/webskiff/schema"
 )
 
@@ -12,18 +14,18 @@ func (p *Pool) browse(ctx context.Context, params schema.BrowseParams) (schema.B
 		EngineChoice: params.EngineChoice, StorageSettings: schema.StorageSettings{AllowedOrigins: params.AllowedOrigins},
 	})
 	if err != nil {
-		if failure := classify(err); failure.Browser != "" {
+		if failure := fail.Classify(err); failure.Browser != "" {
 			_, _ = p.remove(ctx, schema.BrowserRef{Browser: failure.Browser})
 			failure.Browser, err = "", failure
 		}
 		return schema.Browsed{}, err
 	}
 	// A popup shares the visit's storage, and goes with it.
-	visited := p.running(opened.Browser)
+	visited := p.tabs.Running(opened.Browser)
 	defer func() {
-		for _, each := range p.openTabs() {
-			if visited != nil && each.storage == visited.storage {
-				p.discard(each, errRemoved)
+		for _, each := range p.tabs.All() {
+			if visited != nil && each.Storage == visited.Storage {
+				p.tabs.Discard(each, fail.ErrRemoved)
 			}
 		}
 	}()
@@ -34,7 +36,10 @@ func (p *Pool) browse(ctx context.Context, params schema.BrowseParams) (schema.B
 
 func (p *Pool) doOneThing(ctx context.Context, page schema.Call, params schema.BrowseParams, visit *schema.Browsed) (err error) {
 	aimed := schema.TargetParams{Call: page, Target: schema.Target{Selector: params.Selector}}
-	part := chosen(params.Selector != "", aimed.Target)
+	var part *schema.Target
+	if params.Selector != "" {
+		part = &aimed.Target
+	}
 	read := func(method schema.Typed[schema.ContentParams, schema.Content], within *schema.Target) error {
 		got, err := method.Call(ctx, p, schema.ContentParams{Call: page, Within: within})
 		visit.Content = got.Content
@@ -61,7 +66,7 @@ func (p *Pool) doOneThing(ctx context.Context, page schema.Call, params schema.B
 	case "scroll":
 		scroll := schema.ScrollParams{Call: page, Target: part}
 		if part == nil {
-			scroll.DeltaY = defaultHeight
+			scroll.DeltaY = tab.DefaultHeight
 		}
 		outcome, err = schema.PageScroll.Call(ctx, p, scroll)
 	}

@@ -2,11 +2,18 @@ package browser
 
 import (
 	"context"
+	"time"
 
+	"github.com/webskiff/webskiff/browser/internal/act"
+	"github.com/webskiff/webskiff/browser/internal/capture"
+	"github.com/webskiff/webskiff/browser/internal/eval"
+	"github.com/webskiff/webskiff/browser/internal/read"
+	"github.com/webskiff/webskiff/browser/internal/record"
+	"github.com/webskiff/webskiff/browser/internal/show"
+	"github.com/webskiff/webskiff/browser/internal/sitedata"
+	"github.com/webskiff/webskiff/browser/internal/tab"
 	"github.com/webskiff/webskiff/schema"
 )
-
-type handler func(pool *Pool, params any) (Job, error)
 
 // handlers binds each declared method to its code.
 var handlers = map[*schema.Method]handler{}
@@ -19,71 +26,98 @@ func init() {
 	onPool(schema.BrowserRemove, (*Pool).remove)
 	onPrepare(schema.BrowserJournal, (*Pool).prepareJournal)
 	onPrepare(schema.BrowserOpen, (*Pool).prepareOpen)
-
-	onPage(schema.BrowserResize, (*call).resize)
-	onPage(schema.BrowserShow, (*call).show)
-	onPage(schema.BrowserHide, (*call).hideAgain)
-	onPage(schema.PageLook, (*call).look)
-	onPage(schema.PageSnapshot, (*call).snapshot)
-	onPage(schema.PageText, (*call).text)
-	onPage(schema.PageHTML, (*call).html)
-	onPage(schema.PageConsole, (*call).console)
-	onPage(schema.PageDescribe, (*call).describe)
-	onPage(schema.PageCheckpoint, (*call).checkpoint)
-	onPage(schema.PageEval, (*call).eval)
-	onPage(schema.PageScreenshot, unlessSecretShows((*call).screenshot))
-	onPage(schema.PagePDF, unlessSecretShows((*call).pdf))
-	onPage(schema.PageCookies, (*call).cookies)
-	onPage(schema.PageStorageState, (*call).storageState)
-	onPage(schema.PageWait, (*call).wait)
-	onPage(schema.PageBack, travel(-1))
-	onPage(schema.PageForward, travel(1))
-	onPage(schema.PageReload, travel(0))
-
-	onAction(schema.PageClick, (*action).click)
-	onAction(schema.PageHover, (*action).hover)
-	onAction(schema.PageSubmit, (*action).submit)
-	onAction(schema.PageMouse, (*action).rawMouse)
-	onAction(schema.PageType, (*action).typeText)
-	onAction(schema.PageFill, (*action).fill)
-	onAction(schema.PageKey, (*action).key)
-	onAction(schema.PageScroll, (*action).scroll)
-	onAction(schema.PageDrag, (*action).drag)
-	onAction(schema.PageUpload, (*action).upload)
 	onPrepare(schema.PageDialog, (*Pool).prepareDialog)
+
+	onPage(schema.BrowserResize, act.Resize)
+	onPage(schema.BrowserShow, show.Start)
+	onPage(schema.BrowserHide, show.Stop)
+	onPage(schema.PageLook, read.Look)
+	onPage(schema.PageSnapshot, read.Snapshot)
+	onPage(schema.PageText, read.Text)
+	onPage(schema.PageHTML, read.HTML)
+	onPage(schema.PageConsole, read.Console)
+	onPage(schema.PageDescribe, read.Describe)
+	onPage(schema.PageEval, eval.Run)
+	onPage(schema.PageScreenshot, capture.Screenshot)
+	onPage(schema.PagePDF, capture.PDF)
+	onPage(schema.PageCookies, sitedata.Cookies)
+	onPage(schema.PageStorageState, sitedata.Export)
+	onPage(schema.PageWait, act.Wait)
+	onPage(schema.PageCheckpoint, act.Checkpoint)
+	onPage(schema.PageBack, act.Back)
+	onPage(schema.PageForward, act.Forward)
+	onPage(schema.PageReload, act.Reload)
+
+	onAction(schema.PageClick, act.Click)
+	onAction(schema.PageHover, act.Hover)
+	onAction(schema.PageSubmit, act.Submit)
+	onAction(schema.PageMouse, act.Mouse)
+	onAction(schema.PageType, act.Type)
+	onAction(schema.PageFill, act.Fill)
+	onAction(schema.PageKey, act.Key)
+	onAction(schema.PageScroll, act.Scroll)
+	onAction(schema.PageDrag, act.Drag)
+	onAction(schema.PageUpload, act.Upload)
 }
+
+// request is a call as it was made, which is how the journal records it.
+type request struct {
+	method *schema.Method
+	params any
+}
+
+// handler gives a call its place in a queue, without waiting.
+type handler func(*Pool, request) (Job, error)
 
 // onPrepare is for a method that takes its place in a queue by itself.
-func onPrepare[P, R any](method schema.Typed[P, R], prepare func(*Pool, P) (Job, error)) {
-	handlers[method.Method] = func(pool *Pool, params any) (Job, error) { return prepare(pool, params.(P)) }
+func onPrepare[P, R any](method schema.Typed[P, R], prepare func(*Pool, request, P) (Job, error)) {
+	handlers[method.Method] = func(pool *Pool, asked request) (Job, error) { return prepare(pool, asked, asked.params.(P)) }
 }
 
+// onPool is for a method that needs no tab's turn.
 func onPool[P, R any](method schema.Typed[P, R], run func(*Pool, context.Context, P) (R, error)) {
-	handlers[method.Method] = func(pool *Pool, params any) (Job, error) {
-		return func(ctx context.Context) (any, error) { return run(pool, ctx, params.(P)) }, nil
-	}
+	onPrepare(method, func(pool *Pool, _ request, params P) (Job, error) {
+		return func(ctx context.Context) (any, error) { return run(pool, ctx, params) }, nil
+	})
 }
 
 type pageParams interface{ Common() schema.Call }
 
-func onPage[P pageParams, R any](method schema.Typed[P, R], run func(*call, P) (R, error)) {
-	handlers[method.Method] = func(pool *Pool, decoded any) (Job, error) {
-		params := decoded.(P)
-		found, err := pool.find(params.Common().Browser)
+// onPage is for a method that runs in its tab's turn.
+func onPage[P pageParams, R any](method schema.Typed[P, R], run func(tab.Call, P) (R, error)) {
+	onTab(method, func(c tab.Call, _ *record.Recorder, params P) (R, error) { return run(c, params) })
+}
+
+// onAction is for a method that sends input to a target.
+func onAction[P pageParams](method schema.Typed[P, schema.Outcome], action func(P) act.Action) {
+	onTab(method, func(c tab.Call, recorder *record.Recorder, params P) (schema.Outcome, error) {
+		return act.Run(c, recorder, action(params))
+	})
+}
+
+func onTab[P pageParams, R any](method schema.Typed[P, R], run func(tab.Call, *record.Recorder, P) (R, error)) {
+	onPrepare(method, func(pool *Pool, asked request, params P) (Job, error) {
+		found, err := pool.tabs.Find(params.Common().Browser)
 		if err != nil {
 			return nil, err
 		}
-		return found.enqueue(params.Common().TimeoutMs, func(c *call) (any, error) { return run(c, params) }), nil
-	}
+		return asked.queueOn(found, params.Common().TimeoutMs, func(c tab.Call, recorder *record.Recorder) (any, error) { return run(c, recorder, params) }), nil
+	})
 }
 
-func onAction[P pageParams](method schema.Typed[P, schema.Outcome], run func(*action, P) error) {
-	onPage(method, func(c *call, params P) (schema.Outcome, error) {
-		return c.act(func(a *action) error {
-			if err := c.ready(); err != nil {
-				return err
+// queueOn gives a call the next turn on a tab, which is woken first, and records it if it succeeds.
+func (r request) queueOn(t *tab.Tab, timeoutMs int, run func(tab.Call, *record.Recorder) (any, error)) Job {
+	var recorder *record.Recorder
+	return t.Enqueue(tab.Task{
+		Timeout: time.Duration(timeoutMs) * time.Millisecond,
+		Run: func(c tab.Call) (any, error) {
+			recorder = record.Start(t, r.method, r.params)
+			awake, err := act.Wake(c)
+			if err != nil {
+				return nil, err
 			}
-			return run(a, params)
-		})
+			return run(awake, recorder)
+		},
+		Succeeded: func(c tab.Call, result any) { recorder.Finish(c, result) },
 	})
 }

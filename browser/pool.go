@@ -6,20 +6,20 @@
 package browser
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
-	"maps"
 	"slices"
 	"sync"
 
 	"github.com/webskiff/webskiff/browser/engine"
+	"github.com/webskiff/webskiff/browser/internal/fail"
+	"github.com/webskiff/webskiff/browser/internal/store"
+	"github.com/webskiff/webskiff/browser/internal/tab"
 	"github.com/webskiff/webskiff/schema"
 )
 
 // MaxBrowsers is the most that one pool keeps open. Each costs a process.
-const MaxBrowsers = 64
+const MaxBrowsers = tab.Max
 
 // Options configure a [Pool].
 type Options struct {
@@ -44,37 +44,17 @@ type Options struct {
 
 // Pool holds browsers, and the engines and storages behind them. It is safe for concurrent use.
 type Pool struct {
-	options Options
-	*commons
+	tabs               *tab.Set
+	version            string
 	isGuest, isDistant bool
-	// resuming is held while a saved browser is looked up, so that only one tab comes of it.
-	resuming sync.Mutex
-
-	// These are guarded by mu.
-	tabs   map[string]*tab
-	closed bool
-}
-
-// commons is what a pool shares with its guests.
-type commons struct {
-	// choices holds a func() (choice, error) for each engine that was asked for.
-	choices sync.Map
-
-	// opening is held while a storage or a host is made or released, which calls the engine.
-	opening  sync.Mutex
-	profiles map[string]*storage
-
-	// mu is never held across a call to an engine, whose events need it.
-	mu    sync.Mutex
-	hosts map[hostKey]*host
-	// made counts every tab so far, and open those that are left.
-	made, open int
 }
 
 // NewPool returns an empty pool. No engine starts until a browser needs it.
 func NewPool(options Options) *Pool {
-	options.Engine = cmp.Or(options.Engine, "auto")
-	return &Pool{options: options, commons: &commons{profiles: map[string]*storage{}, hosts: map[hostKey]*host{}}, tabs: map[string]*tab{}}
+	return &Pool{version: options.Version, tabs: tab.NewSet(store.New(store.Options{
+		Engines: options.Engines, Engine: options.Engine, EngineOptions: options.EngineOptions, EnginesFor: options.EnginesFor,
+		Lasting: options.Lasting, DefaultProfile: options.DefaultProfile, StateDir: options.StateDir, Warn: options.Warn,
+	}))}
 }
 
 // Job is a call that has its place in its browser's queue. It must be run, once. Its error is a
@@ -99,14 +79,14 @@ func (p *Pool) enqueue(method *schema.Method, params json.RawMessage, isDistant 
 	if err != nil {
 		return nil, err
 	}
-	job, err := prepare(p, decoded)
+	job, err := prepare(p, request{method, decoded})
 	if err != nil {
-		return nil, classify(err)
+		return nil, fail.Classify(err)
 	}
 	return func(ctx context.Context) (any, error) {
-		result, err := job(context.WithValue(ctx, requestKey{}, &request{method: method, params: decoded}))
+		result, err := job(ctx)
 		if err != nil {
-			return nil, classify(err)
+			return nil, fail.Classify(err)
 		}
 		return result, nil
 	}, nil
@@ -127,84 +107,36 @@ func (p *Pool) Call(ctx context.Context, method *schema.Method, params json.RawM
 
 // Close ends every browser and, unless the pool is a guest, every engine.
 func (p *Pool) Close() error {
-	p.mu.Lock()
-	p.closed = true
-	p.mu.Unlock()
-	for _, open := range p.openTabs() {
-		if open.end(errRemoved); p.isGuest {
-			p.discard(open, errRemoved)
+	p.tabs.Close()
+	if !p.isGuest {
+		return p.tabs.Store.Close()
+	}
+	for _, each := range p.tabs.All() {
+		p.tabs.Discard(each, fail.ErrRemoved)
+	}
+	return nil
+}
+
+// Shows reports whether a person can see any of the pool's browsers.
+func (p *Pool) Shows() bool {
+	return slices.ContainsFunc(p.tabs.All(), func(each *tab.Tab) bool {
+		_, isShown := each.Showing()
+		return isShown
+	})
+}
+
+// Keep saves what a page or a person has changed unseen by any call: the address and the cookies.
+// With an empty id it does so for every browser.
+func (p *Pool) Keep(ctx context.Context, id string) {
+	var keeping sync.WaitGroup
+	for _, t := range p.tabs.All() {
+		if id == "" || id == t.ID {
+			keeping.Go(func() {
+				if !t.CatchUp(ctx).Asleep {
+					t.Keep()
+				}
+			})
 		}
 	}
-	if p.isGuest {
-		return nil
-	}
-	p.opening.Lock()
-	defer p.opening.Unlock()
-	p.mu.Lock()
-	hosts := slices.Collect(maps.Values(p.hosts))
-	clear(p.hosts)
-	p.mu.Unlock()
-	var failures []error
-	for _, running := range hosts {
-		failures = append(failures, running.engine.Close())
-	}
-	for name, held := range p.profiles {
-		held.profile.release()
-		delete(p.profiles, name)
-	}
-	return errors.Join(failures...)
-}
-
-func (p *Pool) warn(trouble error) {
-	if trouble != nil && p.options.Warn != nil {
-		p.options.Warn(trouble.Error())
-	}
-}
-
-func (p *Pool) openTabs() []*tab {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return slices.SortedFunc(maps.Values(p.tabs), func(a, b *tab) int { return a.serial - b.serial })
-}
-
-func (p *Pool) find(id string) (*tab, error) {
-	if found := p.running(id); found != nil {
-		return found, nil
-	}
-	return p.resume(id)
-}
-
-func (p *Pool) running(id string) *tab {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.tabs[id]
-}
-
-func unknownBrowser(id string) error {
-	return schema.Errorf(schema.UnknownBrowser, "there is no browser %.40q; browser.list shows those that there are", id)
-}
-
-func (p *Pool) initialize(context.Context, schema.None) (schema.ServerInfo, error) {
-	chosen, err := p.choose(schema.EngineChoice{})
-	info := schema.ServerInfo{Version: p.options.Version, Protocol: schema.Protocol, Engine: chosen.driver.Name, EngineReason: chosen.reason, Capabilities: []string{}}
-	for _, capability := range chosen.driver.Capabilities {
-		info.Capabilities = append(info.Capabilities, string(capability))
-	}
-	return info, err
-}
-
-func (p *Pool) list(context.Context, schema.None) (schema.BrowserListing, error) {
-	listing := schema.BrowserListing{Browsers: p.listSaved()}
-	for _, open := range p.openTabs() {
-		listing.Browsers = append(listing.Browsers, open.info())
-	}
-	return listing, nil
-}
-
-func (p *Pool) remove(_ context.Context, ref schema.BrowserRef) (schema.None, error) {
-	if found := p.running(ref.Browser); found != nil {
-		p.discard(found, errRemoved)
-		return schema.None{}, nil
-	}
-	return schema.None{}, p.forget(ref.Browser)
+	keeping.Wait()
 }

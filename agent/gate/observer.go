@@ -5,12 +5,12 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/webskiff/webskiff/browser"
 	"github.com/webskiff/webskiff/internal/plain"
 	"github.com/webskiff/webskiff/internal/secret"
+	"github.com/webskiff/webskiff/internal/turns"
 	"github.com/webskiff/webskiff/schema"
 )
 
@@ -43,9 +43,8 @@ type observer struct {
 	options Options
 	secrets *secret.Set
 
-	mu sync.Mutex
-	// lastTurn is closed when the last call in the queue has ended.
-	lastTurn chan struct{}
+	// queue guards the fields below: only the call whose turn it is touches them.
+	queue turns.Queue
 
 	began time.Time
 	steps []step
@@ -65,19 +64,17 @@ type observer struct {
 }
 
 func (o *observer) Enqueue(method *schema.Method, params json.RawMessage) (browser.Job, error) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	previous, mine := o.lastTurn, make(chan struct{})
-	o.lastTurn = mine
-	return func(ctx context.Context) (any, error) {
-		defer close(mine)
-		if previous != nil {
-			<-previous
-		}
-		if len(o.steps) >= maxSteps {
-			return nil, schema.Errorf(schema.TooLarge, "a verified script makes at most %d calls", maxSteps)
-		}
-		return o.handle(ctx, method, params)
+	turn := o.queue.Take()
+	return func(ctx context.Context) (result any, err error) {
+		// A cancelled call keeps its turn, as it is a step of the run too.
+		turn.Run(context.WithoutCancel(ctx), func() {
+			if len(o.steps) >= maxSteps {
+				err = schema.Errorf(schema.TooLarge, "a verified script makes at most %d calls", maxSteps)
+				return
+			}
+			result, err = o.handle(ctx, method, params)
+		})
+		return result, err
 	}, nil
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/webskiff/webskiff/browser/chrome/internal/cdp"
 	"github.com/webskiff/webskiff/browser/engine"
+	"github.com/webskiff/webskiff/internal/netpolicy"
 )
 
 // nowhere is a proxy that never resolves. Whatever allowedOrigins does not let past it fails, which
@@ -69,7 +70,7 @@ func (s *storage) proxyRules() (server, bypass string, err error) {
 }
 
 func (s *storage) allows(address string) bool {
-	return len(s.AllowedOrigins) == 0 || slices.ContainsFunc(s.AllowedOrigins, func(origin engine.Origin) bool { return origin.Covers(address) })
+	return netpolicy.Policy{Origins: s.AllowedOrigins}.AllowsRequest(address)
 }
 
 func (e *chrome) OpenStorage(ctx context.Context, options engine.StorageOptions) error {

@@ -24,10 +24,16 @@ const MaxLength = 8192
 // minFragment is the shortest part of a value that is sought by itself.
 const minFragment = 4
 
-// Set holds values to hide. Its zero value is empty, and it is safe for concurrent use.
+// Set holds values to hide: secrets that a caller declared, and passwords that pages held. Its zero
+// value is empty, and it is safe for concurrent use.
 type Set struct {
-	mu       sync.Mutex
-	patterns map[string]*sought
+	// mu guards the fields below.
+	mu sync.Mutex
+	// patterns find the declared secrets.
+	patterns  map[string]*sought
+	passwords []string
+	// replacer masks the passwords. It is made when first needed.
+	replacer *strings.Replacer
 }
 
 type sought struct {
@@ -68,16 +74,21 @@ func charPattern(char rune) string {
 	return "(?:" + forms + "|" + plain + ")"
 }
 
-// spellingsOf gives the bytes that pages commonly put into base64: the value in UTF-8 or Latin-1, as
-// btoa takes it, or within JSON or an address.
-func spellingsOf(value string) []string {
+// usualSpellings are a value as it is, and within an address or JSON.
+func usualSpellings(value string) []string {
 	var quoted strings.Builder
 	encoder := json.NewEncoder(&quoted)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(value)
 	query := url.QueryEscape(value)
 	component := strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*").Replace(query)
-	spellings := []string{value, query, component, quoted.String()[1 : quoted.Len()-len("\"\n")]}
+	return []string{value, query, component, quoted.String()[1 : quoted.Len()-len("\"\n")]}
+}
+
+// spellingsOf gives the bytes that pages commonly put into base64: the usual spellings, and the value
+// in Latin-1, as btoa takes it.
+func spellingsOf(value string) []string {
+	spellings := usualSpellings(value)
 	if !strings.ContainsFunc(value, func(char rune) bool { return char > unicode.MaxLatin1 }) {
 		var latin []byte
 		for _, char := range value {
@@ -104,7 +115,7 @@ func base64Digits(spellings []string) (digits []string) {
 	return digits
 }
 
-// Add makes the set hide a value of at most [MaxLength].
+// Add declares a secret of at most [MaxLength]. It is sought at any length, however it is encoded.
 func (s *Set) Add(value string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -130,11 +141,21 @@ func (s *Set) Add(value string) {
 func (s *Set) IsEmpty() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return len(s.patterns) == 0
+	return len(s.patterns)+len(s.passwords) == 0
 }
 
-// Hide masks every value, also where a text was cut short in the middle of one.
-func (s *Set) Hide(text string) string {
+// HasDeclared reports whether a secret has been declared.
+func (s *Set) HasDeclared() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.patterns) > 0
+}
+
+// Hide masks every secret and password.
+func (s *Set) Hide(text string) string { return s.hidePasswords(s.HideDeclared(text)) }
+
+// HideDeclared masks the declared secrets, also where a text was cut short in the middle of one.
+func (s *Set) HideDeclared(text string) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	// The longest goes first, so that one value which holds another leaves no rest.
@@ -162,15 +183,15 @@ func (s *sought) hide(text string) string {
 	return strings.Join(parts, "…")
 }
 
-// HideInJSON masks values in the strings of a JSON text, which stays valid.
+// HideInJSON masks declared secrets in the strings of a JSON text, which stays valid.
 func (s *Set) HideInJSON(encoded json.RawMessage) json.RawMessage {
-	if s.IsEmpty() {
+	if !s.HasDeclared() {
 		return encoded
 	}
 	return jsonString.ReplaceAllFunc(encoded, func(literal []byte) []byte {
 		var text string
 		_ = json.Unmarshal(literal, &text)
-		hidden, _ := json.Marshal(s.Hide(text))
+		hidden, _ := json.Marshal(s.HideDeclared(text))
 		return hidden
 	})
 }

@@ -7,11 +7,10 @@ import (
 	"log"
 	"os"
 	"reflect"
-	"slices"
-	"strings"
 
 	"github.com/invopop/jsonschema"
 
+	"github.com/webskiff/webskiff/internal/typegen"
 	"github.com/webskiff/webskiff/schema"
 )
 
@@ -36,40 +35,12 @@ func main() {
 }
 
 func reflectTypes() (jsonschema.Definitions, error) {
-	reflector := jsonschema.Reflector{Anonymous: true}
-	if err := reflector.AddGoComments(reflect.TypeFor[schema.Call]().PkgPath(), ".", jsonschema.WithFullComment()); err != nil {
-		return nil, err
-	}
-	definitions := jsonschema.Definitions{}
-	var settle func(reflect.Type)
-	settle = func(kind reflect.Type) {
-		for kind.Kind() == reflect.Pointer || kind.Kind() == reflect.Slice {
-			kind = kind.Elem()
-		}
-		if kind.Kind() != reflect.Struct || definitions[kind.Name()] != nil {
-			return
-		}
-		definition := reflector.ReflectFromType(kind).Definitions[kind.Name()]
-		definitions[kind.Name()] = definition
-		definition.Description, definition.Required = oneLine(definition.Description), nil
-		for _, field := range schema.Fields(kind) {
-			if field.Required {
-				definition.Required = append(definition.Required, field.Key)
-			}
-			if property := definition.Properties.Value(field.Key); property != nil {
-				property.Description = oneLine(property.Description)
-			}
-			settle(field.Type)
-		}
-	}
+	var roots []reflect.Type
 	for _, method := range append(schema.Methods(), schema.Callbacks()...) {
-		settle(method.Params)
-		settle(method.Result)
+		roots = append(roots, method.Params, method.Result)
 	}
-	return definitions, nil
+	return typegen.Reflect(reflect.TypeFor[schema.Call]().PkgPath(), nil, roots)
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func jsonSchema(definitions jsonschema.Definitions) (string, error) {
 	methods := map[string]any{}
@@ -87,43 +58,3 @@ func jsonSchema(definitions jsonschema.Definitions) (string, error) {
 }
 
 const notice = "Generated from schema/ by `make generate`. Do not edit."
-
-// member is one property of a definition.
-type member struct {
-	name, kind, doc string
-	required        bool
-}
-
-func membersOf(definition *jsonschema.Schema) []member {
-	var members []member
-	for name, property := range definition.Properties.FromOldest() {
-		members = append(members, member{name, typeOf(property), property.Description, slices.Contains(definition.Required, name)})
-	}
-	return members
-}
-
-// typeOf writes a property's type as TypeScript does.
-func typeOf(property *jsonschema.Schema) string {
-	switch {
-	case property.Ref != "":
-		return strings.TrimPrefix(property.Ref, "#/$defs/")
-	case property.Enum != nil:
-		values := make([]string, len(property.Enum))
-		for i, value := range property.Enum {
-			values[i] = "'" + value.(string) + "'"
-		}
-		return strings.Join(values, " | ")
-	case property.Type == "array" && property.Items.Enum != nil:
-		return "(" + typeOf(property.Items) + ")[]"
-	case property.Type == "array":
-		return typeOf(property.Items) + "[]"
-	case property.Type == "object":
-		return "Record<string, string>"
-	case property.Type == "integer":
-		return "number"
-	case property.Type == "":
-		return "unknown"
-	default:
-		return property.Type
-	}
-}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/invopop/jsonschema"
 
+	"github.com/webskiff/webskiff/internal/typegen"
 	"github.com/webskiff/webskiff/schema"
 )
 
@@ -43,15 +44,15 @@ func reference(definitions jsonschema.Definitions) string {
 	cell := strings.NewReplacer("|", `\|`, "*", `\*`)
 	for _, name := range slices.Sorted(maps.Keys(definitions)) {
 		fmt.Fprintf(&out, "\n### %s\n\n%s\n", name, definitions[name].Description)
-		for i, each := range membersOf(definitions[name]) {
+		for i, each := range typegen.Members(definitions[name]) {
 			if i == 0 {
 				out.WriteString("\n| Name | Type | |\n|---|---|---|\n")
 			}
-			kind := "`" + cell.Replace(each.kind) + "`"
-			if item, isList := strings.CutSuffix(each.kind, "[]"); definitions[item] != nil {
+			kind := "`" + cell.Replace(each.Kind) + "`"
+			if item, isList := strings.CutSuffix(each.Kind, "[]"); definitions[item] != nil {
 				kind = map[bool]string{true: "list of "}[isList] + link(item)
 			}
-			fmt.Fprintf(&out, "| `%s%s` | %s | %s |\n", each.name, map[bool]string{false: "?"}[each.required], kind, cell.Replace(each.doc))
+			fmt.Fprintf(&out, "| `%s%s` | %s | %s |\n", each.Name, map[bool]string{false: "?"}[each.Required], kind, cell.Replace(each.Doc))
 		}
 	}
 	return out.String()

@@ -1,0 +1,89 @@
+package read
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/webskiff/webskiff/browser/internal/locate"
+	"github.com/webskiff/webskiff/browser/internal/pagewire"
+	"github.com/webskiff/webskiff/browser/internal/runes"
+	"github.com/webskiff/webskiff/browser/internal/tab"
+	"github.com/webskiff/webskiff/browser/internal/timeouts"
+	"github.com/webskiff/webskiff/schema"
+)
+
+// Text is page.text.
+func Text(c tab.Call, params schema.ContentParams) (schema.Content, error) {
+	lines, err := numberedLines(c, pagewire.ContentParams{Format: pagewire.Text}, params.Within)
+	return pageOf(c, strings.Join(lines, "\n"), params), err
+}
+
+// HTML is page.html.
+func HTML(c tab.Call, params schema.ContentParams) (schema.Content, error) {
+	whole, err := inScope(c, params.Within, func(scope tab.Element) (string, error) { return markup(c, scope) })
+	return pageOf(c, whole, params), err
+}
+
+func markup(c tab.Call, scope tab.Element) (string, error) {
+	got, err := tab.Ask(c.Ctx, scope.Frame, pagewire.HTML, pagewire.HTMLParams{Within: scope.ID})
+	c.Tab.Storage.Secrets.AddPasswords(got.Passwords...)
+	return got.HTML, err
+}
+
+func pageOf(c tab.Call, whole string, params schema.ContentParams) schema.Content {
+	part, next := paginate(c.Tab.Storage.Secrets.Hide(whole), params.Offset, params.MaxChars)
+	return schema.Content{Place: c.Place(), Content: part, Next: next}
+}
+
+// paginate returns up to most characters from offset, and where the rest starts, or 0. It ends on a
+// line where it can. The parts, joined as they are, give the whole.
+func paginate(whole string, offset, most int) (part string, next int) {
+	rest := whole[runes.Offset(whole, offset):]
+	end := runes.Offset(rest, most)
+	if most == 0 || end == len(rest) {
+		return rest, 0
+	}
+	part = rest[:end]
+	if lineEnd := strings.LastIndexByte(part, '\n'); lineEnd >= 0 && lineEnd >= end/2 {
+		part = part[:lineEnd+1]
+	} else if open := strings.LastIndexByte(part, '['); open > 0 && open > strings.LastIndexByte(part, ']') && end-open < 80 {
+		part = part[:open]
+	}
+	return part, offset + utf8.RuneCountInString(part)
+}
+
+// Console is page.console.
+func Console(c tab.Call, params schema.ConsoleParams) (schema.Console, error) {
+	if c.Tab.State().Dialog == nil {
+		// What the page logged before this call has arrived once it answers.
+		probe := c.Overtime(timeouts.Probe)
+		for _, each := range c.Tab.Frames() {
+			_, _ = tab.Get(probe.Ctx, each, pagewire.FlushConsole)
+		}
+	}
+	return c.Tab.Console(params.Clear), nil
+}
+
+// Describe is page.describe.
+func Describe(c tab.Call, params schema.DescribeParams) (schema.Description, error) {
+	return tab.Read(c, func(*tab.Frame) (schema.Description, error) {
+		if params.Target != nil {
+			found, err := locate.Resolve(c, *params.Target, locate.Mode{})
+			if err != nil {
+				return schema.Description{}, err
+			}
+			return describe(c, found.Element)
+		}
+		focus, err := locate.Focused(c)
+		if err != nil || focus.Element.ID == 0 {
+			return schema.Description{Label: "the page itself"}, err
+		}
+		return describe(c, focus.Element)
+	})
+}
+
+func describe(c tab.Call, element tab.Element) (schema.Description, error) {
+	described, err := tab.Ask(c.Ctx, element.Frame, pagewire.Description, pagewire.Ref{ID: element.ID})
+	described.Label, described.Stable = element.Frame.Number(pagewire.Label(described.Label)), locate.Stable(c, element, nil)
+	return described, err
+}

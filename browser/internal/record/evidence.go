@@ -1,0 +1,44 @@
+package record
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/webskiff/webskiff/browser/internal/read"
+	"github.com/webskiff/webskiff/browser/internal/runes"
+)
+
+var figure = regexp.MustCompile(`\S*\d\S*`)
+
+// firstNewWords finds a line that came, has no control in it, and so can serve as a checkpoint. More
+// than its figures must be new, as those differ from run to run.
+func firstNewWords(diff, firstText string) (words string, familiar []string) {
+	came, went := read.PlainLines(diff)
+	if came == nil {
+		return "", nil
+	}
+	old := runes.Fold(firstText + " " + went)
+	for _, line := range came {
+		if slices.ContainsFunc(figure.Split(line, -1), func(part string) bool { return !strings.Contains(old, runes.Fold(part)) }) {
+			return strings.TrimSpace(line), familiarParts(line, old)
+		}
+	}
+	return "", nil
+}
+
+// familiarParts returns the longest runs of a line's words that a folded text holds. A script cuts its
+// parameters out of the line, and must know whether what is left is new.
+func familiarParts(line, old string) (parts []string) {
+	words, end := strings.Fields(runes.Fold(runes.Shorten(line, 500))), 0
+	for start := range words {
+		last := max(end, start)
+		for end = last; end < len(words) && strings.Contains(old, strings.Join(words[start:end+1], " ")); {
+			end++
+		}
+		if part := strings.Join(words[start:end], " "); end > last && len(part) > 2 {
+			parts = append(parts, part)
+		}
+	}
+	return parts
+}

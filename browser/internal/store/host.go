@@ -1,0 +1,95 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"os"
+	"sync"
+	"sync/atomic"
+
+	"github.com/webskiff/webskiff/browser/engine"
+	"github.com/webskiff/webskiff/browser/internal/fail"
+	"github.com/webskiff/webskiff/browser/internal/timeouts"
+	"github.com/webskiff/webskiff/browser/script"
+)
+
+// hostKey holds what an engine fixes as it starts. Storages that differ in it get engines of their own.
+type hostKey struct {
+	engine string
+	locale string
+	dark   bool
+}
+
+// Host is a running engine.
+type Host struct {
+	Driver engine.Driver
+	Engine engine.Engine
+	views  sync.Map // a Listener by view id
+	exited atomic.Bool
+}
+
+// Listener takes a view's events, on the engine's goroutine.
+type Listener func(from *Host, event engine.Event)
+
+// Listen sends a view's events to a listener.
+func (h *Host) Listen(view string, listener Listener) { h.views.Store(view, listener) }
+
+// CloseView closes a view, and forgets its listener.
+func (h *Host) CloseView(view string) {
+	Cleanup(h.Engine.CloseView, engine.ViewRef{View: view})
+	h.views.Delete(view)
+}
+
+// Need returns the error for a capability that the engine lacks, or nil.
+func (h *Host) Need(capability engine.Capability) error { return need(h.Driver, capability) }
+
+// hostFor returns the running engine for a key, starting it if need be. The caller holds st.mu.
+func (st *Store) hostFor(ctx context.Context, chosen Choice, key hostKey) (*Host, error) {
+	if st.closed {
+		return nil, fail.ErrRemoved
+	}
+	if running := st.hosts[key]; running != nil {
+		if !running.exited.Load() {
+			return running, nil
+		}
+		_ = running.Engine.Close()
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeouts.Start)
+	defer cancel()
+	started := &Host{Driver: chosen.Driver}
+	config := engine.Config{Locale: key.locale, Dark: key.dark, Options: chosen.Asked.EngineOptions}
+	config.IsolatedScript, config.PageScript = script.ForFrames()
+	var err error
+	if started.Engine, err = chosen.Driver.Start(ctx, config, started.route); err != nil {
+		return nil, fmt.Errorf("%s: %w", chosen.Driver.Name, err)
+	}
+	st.hosts[key] = started
+	return started, nil
+}
+
+var tracesEvents = os.Getenv("WEBSKIFF_DEBUG") != ""
+
+func (h *Host) route(event engine.Event) {
+	if tracesEvents {
+		// Addresses and texts stay out, as they may hold passwords.
+		log.Printf("event %s view=%s frame=%s", event.Kind, event.View, event.Frame)
+	}
+	if event.Kind != engine.Exited {
+		if listener, ok := h.views.Load(event.View); ok {
+			listener.(Listener)(h, event)
+		}
+		return
+	}
+	h.exited.Store(true)
+	for _, listener := range h.views.Range {
+		listener.(Listener)(h, engine.Event{Kind: engine.Crashed, Text: event.Text})
+	}
+}
+
+// Cleanup runs a call whose failure changes nothing for the caller.
+func Cleanup[P any](release func(context.Context, P) error, params P) {
+	ctx, cancel := context.WithTimeout(context.Background(), timeouts.Cleanup)
+	defer cancel()
+	_ = release(ctx, params)
+}

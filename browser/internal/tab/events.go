@@ -1,0 +1,134 @@
+package tab
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/webskiff/webskiff/browser/engine"
+	"github.com/webskiff/webskiff/browser/internal/fail"
+	"github.com/webskiff/webskiff/browser/internal/pagewire"
+	"github.com/webskiff/webskiff/browser/internal/runes"
+	"github.com/webskiff/webskiff/browser/internal/store"
+	"github.com/webskiff/webskiff/browser/internal/weburl"
+	"github.com/webskiff/webskiff/schema"
+)
+
+const maxConsoleMessages = 200
+
+// handle takes an event in. It runs on the engine's goroutine, so calls to the engine start their own.
+func (t *Tab) handle(from *store.Host, event engine.Event) {
+	switch event.Kind {
+	case engine.Popup:
+		t.adoptPopup(from, event.Opened)
+	case engine.Closed:
+		t.update(func() {
+			t.state.Ended = fail.ErrClosed
+			t.interruptCall(fail.ErrClosed)
+		})
+		go t.Set.Discard(t, fail.ErrClosed)
+	default:
+		t.update(func() { t.record(from, event) })
+	}
+}
+
+// record runs under the tab's lock.
+func (t *Tab) record(from *store.Host, event engine.Event) {
+	switch event.Kind {
+	case engine.LoadStarted:
+		t.state.Loading = true
+		t.state.LoadsStarted++
+	case engine.LoadCommitted:
+		t.state.Loading, t.state.Failure, t.state.Crashed, t.state.ScriptsLoading = false, nil, nil, 0
+		t.state.URL, t.state.Title, t.state.Status = event.URL, "", event.Status
+		t.state.LoadsEnded++
+		t.state.Commits++
+	case engine.LoadFailed:
+		t.state.Loading, t.state.Failure = false, &event
+		t.state.LoadsEnded++
+	case engine.ScriptsLoading:
+		t.state.ScriptsLoading = event.Count
+	case engine.FrameReady:
+		t.addFrame(event.Frame, event.Main)
+	case engine.FrameGone:
+		t.dropFrame(event.Frame)
+	case engine.Message:
+		t.takeMessage(event)
+	case engine.Dialog:
+		t.state.Dialog = &event
+		t.interruptCall(fail.ErrDialog)
+	case engine.DialogClosed:
+		t.state.Dialog = nil
+	case engine.FileChooser:
+		t.answerChooser(from, event)
+	case engine.Authentication:
+		t.answerChallenge(from, event)
+	case engine.DownloadStarted:
+		t.state.Download, t.state.Downloading = &schema.Download{URL: runes.Shorten(event.URL, weburl.MaxShown)}, true
+	case engine.DownloadEnded:
+		t.state.Download, t.state.Downloading = &schema.Download{URL: runes.Shorten(event.URL, weburl.MaxShown), Path: event.Path, Error: event.Text}, false
+		if saved, err := os.Stat(event.Path); err == nil {
+			t.state.Download.Bytes = saved.Size()
+		}
+	case engine.Crashed:
+		t.state.Crashed = fmt.Errorf("%w: %s; page.reload or browser.open revives this browser", engine.ErrCrashed, event.Text)
+		t.state.Loading, t.state.Downloading, t.state.Dialog = false, false, nil
+		t.dropFrames()
+		t.interruptCall(t.state.Crashed)
+	}
+}
+
+// takeMessage reads what a frame's script sent of its own accord.
+func (t *Tab) takeMessage(event engine.Event) {
+	var message pagewire.Message
+	sender := t.frames[event.Frame]
+	if sender == nil || json.Unmarshal([]byte(event.Text), &message) != nil {
+		return
+	}
+	if message.Token != "" {
+		sender.token = message.Token
+		if sender.IsMain {
+			t.state.Main = sender
+			t.Storage.NoteOrigin(message.Origin)
+		}
+	}
+	t.console.Total += message.Dropped
+	if level, text, ok := strings.Cut(message.Console, " "); ok {
+		kept := t.console.Messages[max(0, len(t.console.Messages)+1-maxConsoleMessages):]
+		t.console.Messages = append(kept, schema.ConsoleMessage{Level: level, Text: text})
+		t.console.Total++
+	}
+}
+
+// Console returns what the tab's pages have logged, and may then forget it.
+func (t *Tab) Console(thenClear bool) schema.Console {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	copied := schema.Console{Messages: append([]schema.ConsoleMessage{}, t.console.Messages...), Total: t.console.Total}
+	if thenClear {
+		t.console = schema.Console{}
+	}
+	return copied
+}
+
+func (t *Tab) adoptPopup(from *store.Host, view string) {
+	t.mu.Lock()
+	options, login := t.view, t.login
+	t.mu.Unlock()
+	options.View = view
+	popup := t.Set.newTab(store.NewID(), t.Storage, options)
+	popup.opener, popup.Journal, popup.host, popup.login = t, t.Journal, from, login
+	if t.Set.add(popup) != nil {
+		go from.CloseView(view)
+		return
+	}
+	t.Storage.AddUser()
+	from.Listen(view, popup.handle)
+	t.update(func() { t.state.Popup = popup })
+}
+
+// ReplacePopup records that the newest popup was only a download, and puts back the one before it.
+func (t *Tab) ReplacePopup(earlier *Tab, download *schema.Download) {
+	t.update(func() { t.state.Popup, t.state.Download = earlier, download })
+}

@@ -1,0 +1,45 @@
+package tab
+
+import (
+	"github.com/webskiff/webskiff/browser/internal/fail"
+	"github.com/webskiff/webskiff/browser/internal/pagewire"
+)
+
+// Element is something in a frame, by the id that the frame's script gave it.
+type Element struct {
+	Frame *Frame
+	ID    int
+}
+
+// Index returns the number of an element of the frame. Numbers only count up, so none is ever used again.
+func (f *Frame) Index(id int) int {
+	t := f.tab
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	index, known := f.indexes[id]
+	if !known {
+		t.lastIndex++
+		index = t.lastIndex
+		f.indexes[id] = index
+		if t.frames[f.ID] != nil {
+			t.refs[index] = Element{f, id}
+		}
+	}
+	return index
+}
+
+// Number turns a label of the frame's into text, with the tab's numbers in it.
+func (f *Frame) Number(label pagewire.Label) string { return label.Numbered(f.Index) }
+
+// Element returns the element that has a number.
+func (t *Tab) Element(index int) (Element, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if found, ok := t.refs[index]; ok {
+		return found, nil
+	}
+	if index > t.lastIndex {
+		return Element{}, fail.Refuse("not_found", "No action has had the number %d. Look at the page to get its numbers.", index)
+	}
+	return Element{}, fail.Refuse("stale", "Number %d belonged to a page or frame that has since been replaced. Look at the page again.", index)
+}

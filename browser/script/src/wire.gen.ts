@@ -1,0 +1,524 @@
+// Generated from browser/internal/pagewire by `make generate`. Do not edit.
+
+export type Awaited = '' | 'document' | 'resources' | 'request' | 'timer' | 'motion';
+export type Blocked = 'disabled' | 'inert';
+export type DragResult = '' | 'dropped' | 'rejected';
+export type Entry = 'text' | 'value' | 'slider' | 'file' | 'none';
+export type Format = 'outline' | 'markdown' | 'text';
+export type Label = string;
+export type PressVerdict = 'unseen' | 'hit' | 'missed';
+export type Problem = string;
+
+/** AimParams say what to aim at. */
+export interface AimParams {
+  id: number;
+  /** Steady refuses a target that moves. It is false once the host has waited long enough. */
+  steady: boolean;
+  /** ForKeys says that the target gets keys, not a click. */
+  forKeys?: boolean;
+  /** First says that this is an action's first try. */
+  first?: boolean;
+}
+
+/** AimThroughParams hold a point of a child frame. */
+export interface AimThroughParams {
+  x: number;
+  y: number;
+  token: string;
+  steady: boolean;
+}
+
+/** Aimed is a point at which input reaches the target. */
+export interface Aimed {
+  x: number;
+  y: number;
+  scrolled: boolean;
+}
+
+/** AssignParams hold a field's new value. */
+export interface AssignParams {
+  id: number;
+  text: string;
+}
+
+/** Assigned is what a field holds after assign. */
+export interface Assigned {
+  kept: boolean;
+  value?: string;
+}
+
+/** Begun describes a frame as its watch begins. */
+export interface Begun {
+  url: string;
+  /** Frames are the tokens of the child frames that are shown. */
+  frames: string[];
+}
+
+/** Busy is what a frame still waits for. */
+export interface Busy {
+  awaits: Awaited;
+  /** Mutated says that the action has changed the DOM. */
+  stirred: boolean;
+  /** Blank says that the page shows nothing yet. */
+  blank: boolean;
+  /** Saving says that the action followed a link that saves a file. */
+  saving: boolean;
+}
+
+/** Changes are what happened in one frame during a watch. */
+export interface Changes {
+  /** Before and After hold the lines from the first that differs to the last that does. */
+  before: Line[];
+  after: Line[];
+  /** Unwritten names the kinds of change that no line shows, such as canvas, media and style. */
+  unwritten: string[];
+  problems: Problem[];
+  notes: Label[];
+  passwords: string[];
+}
+
+/** ContentParams say what to read, and how to write it. */
+export interface ContentParams {
+  format: Format;
+  /** Within is the id of the element to read. */
+  within?: number;
+  links?: boolean;
+  viewport?: boolean;
+  /** Actions asks for the controls as data, and Details for their tags and selectors too. */
+  actions?: boolean;
+  details?: boolean;
+}
+
+/** ControlRect is the place of one control. */
+export interface ControlRect {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+  id: number;
+}
+
+/** ControlRects are the places of a frame's controls. */
+export interface ControlRects {
+  areas: ControlRect[];
+  /** Frames are the tokens of the child frames. */
+  frames: string[];
+}
+
+export interface Description {
+  label: string;
+  name?: string;
+  kind?: string;
+  href?: string;
+  origin: string;
+  around?: string;
+  submit?: string;
+  stable?: Target;
+}
+
+/** EffectsParams say whether the watch goes on. */
+export interface EffectsParams {
+  /** Last ends the watch. */
+  last: boolean;
+}
+
+/** EvaluateParams hold the body of a function that returns a string. */
+export interface EvaluateParams {
+  body: string;
+}
+
+/** Facts are what an action must know of its target. */
+export interface Facts {
+  label: Label;
+  entry: Entry;
+  blocked?: Blocked;
+  /** Checked is there for a toggle only. */
+  checked?: boolean;
+  readOnly: boolean;
+  radio: boolean;
+  multiple: boolean;
+  password: boolean;
+  shown: boolean;
+  /** Picker says that a click would open a native menu or picker. */
+  picker: boolean;
+  multiline: boolean;
+}
+
+/** FocusParams name the element that gets the keyboard. */
+export interface FocusParams {
+  id: number;
+  /** Text is what will be typed, when the element is to be filled. */
+  text?: string;
+}
+
+/** Focused is what has the keyboard. */
+export interface Focused {
+  id?: number;
+  /** Frame is the token of the child frame that holds the focus. */
+  frame?: string;
+  label: Label;
+  takesText: boolean;
+  /** Menu says that it is a select, which some keys would open as a native menu. */
+  menu?: boolean;
+  /** Entered says that an editor has just had its content selected. */
+  entered?: boolean;
+  /** Empty says that a field which was just entered held nothing. */
+  empty?: boolean;
+}
+
+/** Found is what one frame has for a query. */
+export interface Found {
+  /** Rank is higher for a looser match. Only the best rank counts, across all frames. */
+  rank: number;
+  matches: Match[];
+  near: Label[];
+  /** Frames are the tokens of the child frames to search next. */
+  frames: string[];
+}
+
+/** FrameAction is a control, with its frame's id for it in place of a number. */
+export interface FrameAction {
+  id: number;
+  kind: string;
+  text: string;
+  role?: string;
+  type?: string;
+  href?: string;
+  value?: string;
+  checked?: boolean;
+  expanded?: boolean;
+  options?: string[];
+  selected?: boolean;
+  disabled?: boolean;
+  readOnly?: boolean;
+  required?: boolean;
+  invalid?: boolean;
+  tag?: string;
+  selector?: string;
+}
+
+/** FrameRef names a child frame. */
+export interface FrameRef {
+  token: string;
+}
+
+/** GiveFilesParams hold files, whose data is in base64. */
+export interface GiveFilesParams {
+  id: number;
+  files: SentFile[];
+}
+
+/** GuardParams name the element that the press is meant for. */
+export interface GuardParams {
+  /** ID is left out when the press is meant for another frame. */
+  id?: number;
+}
+
+/** HTMLParams say whose markup is wanted. */
+export interface HTMLParams {
+  /** Within is the id of an element. Without it, the document is meant. */
+  within?: number;
+}
+
+/** Hit is the element at a point. */
+export interface Hit {
+  id: number;
+  label: Label;
+  /** Frame is the token of the child frame that is there. X and Y are then the point within it. */
+  frame?: string;
+  x?: number;
+  y?: number;
+}
+
+/** InspectParams name the element to inspect. */
+export interface InspectParams {
+  id: number;
+  /** Fresh asks for a new reading first, by which an id may go stale. */
+  fresh: boolean;
+}
+
+/** LegibleText is a frame's text and values. */
+export interface LegibleText {
+  text: string;
+  /** Frames are the tokens of the child frames. */
+  frames: string[];
+}
+
+/** Line is one line of a frame's outline. */
+export interface Line {
+  text: Label;
+  /** Key is the line without its numbers, and without what changes by itself. */
+  key: string;
+}
+
+/** LoadedResources is what a document has fetched. */
+export interface LoadedResources {
+  list: Resource[];
+  count: number;
+  pendingCount: number;
+  loading: boolean;
+}
+
+/** Markup is HTML, and the passwords that were left out of it. */
+export interface Markup {
+  html: string;
+  passwords: string[];
+}
+
+/** Match is an element that a query names. */
+export interface Match {
+  id: number;
+  label: Label;
+}
+
+/** Matrix is a CSS transform. */
+export interface Matrix {
+  a: number;
+  b: number;
+  c: number;
+  d: number;
+  e: number;
+  f: number;
+}
+
+/** Message is what a frame's script sends unasked. */
+export interface Message {
+  /** Token says that the frame is ready, and is how its parent knows it. */
+  token?: string;
+  /** Origin comes with the token. */
+  origin?: string;
+  /** Console is a level, a space, and what the page logged. */
+  console?: string;
+  /** Dropped counts the console messages that were not sent. */
+  dropped?: number;
+}
+
+/** Named is a target that names an element alone in its frame, if there is one. */
+export interface Named {
+  target?: Target;
+  /** Frames are the tokens of the child frames. */
+  frames: string[];
+}
+
+/** PageContent is one frame's reading. */
+export interface PageContent {
+  lines: Label[];
+  actions?: FrameAction[];
+  /** Outline comes with the actions, which are numbered in its order. */
+  outline?: Label[];
+  passwords: string[];
+  /** Cut says that the page was too large or too deep to read whole. */
+  cut: boolean;
+}
+
+/** PageHeading is where a document is, and how large, in CSS pixels. */
+export interface PageHeading {
+  title: string;
+  url: string;
+  width: number;
+  height: number;
+  fullWidth: number;
+  fullHeight: number;
+  scrollX: number;
+  scrollY: number;
+}
+
+/** Point is in CSS pixels from the top left of a viewport. */
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** Query is a target, as one frame searches for it. */
+export interface Query {
+  selector?: string;
+  name?: string;
+  role?: string;
+  text?: string;
+  /** Within is the id of the element to search in. */
+  within?: number;
+  /** AsScope says that the match is a place to search in, so a name may also be a region's, or mere text. */
+  asScope?: boolean;
+  /** ShownOnly keeps a selector from falling back on elements that are hidden. */
+  shownOnly?: boolean;
+}
+
+/** ReadyForKeyParams describe the text that is being typed. */
+export interface ReadyForKeyParams {
+  /** Secret makes the field count as a password field from now on. */
+  secret: boolean;
+}
+
+/** Rect is an area of a viewport, from its top left corner. */
+export interface Rect {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+/** Ref names an element by its frame's id for it. Ids start at 1. */
+export interface Ref {
+  id: number;
+}
+
+/** Refusal is a command's answer when it declines. */
+export interface Refusal {
+  reason: string;
+  message: Label;
+}
+
+export interface Resource {
+  index: number;
+  type: string;
+  url: string;
+}
+
+/** SentFile is a file's content. */
+export interface SentFile {
+  name: string;
+  type: string;
+  data: string;
+}
+
+/** Slider is the state of an ARIA slider. */
+export interface Slider {
+  now: number;
+  min?: number;
+  max?: number;
+}
+
+/** StableTargetParams name the element that needs a lasting name. */
+export interface StableTargetParams {
+  id: number;
+  /** Hint holds the words by which the caller named the row. */
+  hint?: string;
+}
+
+export interface StorageItem {
+  name: string;
+  value: string;
+}
+
+export interface Target {
+  index?: number;
+  selector?: string;
+  name?: string;
+  role?: string;
+  text?: string;
+  within?: Target;
+  nth?: number;
+  x?: number;
+  y?: number;
+}
+
+/** Typed is what the fields that were typed into hold. */
+export interface Typed {
+  values: string[];
+  /** Limit is the last field's maxlength, if it is full. */
+  limit?: number;
+  password: boolean;
+}
+
+/** WorkParams say what counts as work. */
+export interface WorkParams {
+  /** Resources makes images, styles and the like count. */
+  resources: boolean;
+  /** Staying says that a load which began has failed, or has become a download. */
+  staying: boolean;
+}
+
+/** WriteStorageParams hold the items to set. */
+export interface WriteStorageParams {
+  items: StorageItem[];
+}
+
+/** Every command, with its parameters and result. */
+export interface Commands {
+  /** Says where the document is, and how large. */
+  heading: { params: Record<string, never>; result: PageHeading };
+  /** Reads the frame, or one element of it, as lines. */
+  content: { params: ContentParams; result: PageContent };
+  /** Returns markup, without the values of password fields. */
+  html: { params: HTMLParams; result: Markup };
+  /** Returns all that a picture of the frame could show in words. */
+  legible: { params: Record<string, never>; result: LegibleText };
+  /** Lists what the document has loaded, and counts what it still awaits. */
+  resources: { params: Record<string, never>; result: LoadedResources };
+  /** Sends the console messages that were held back. */
+  flushConsole: { params: Record<string, never>; result: void };
+  /** Runs a function body in the page's own world, for an engine that cannot. */
+  evaluate: { params: EvaluateParams; result: string };
+  /** Lists the origin's local storage. */
+  readStorage: { params: Record<string, never>; result: StorageItem[] };
+  /** Adds to the origin's local storage. */
+  writeStorage: { params: WriteStorageParams; result: void };
+  /** Returns the best matches in this frame, or else the nearest names. */
+  find: { params: Query; result: Found };
+  /** Says what is at a point. */
+  hitTest: { params: Point; result: Hit };
+  /** Says what an element is, and what input it takes. */
+  inspect: { params: InspectParams; result: Facts };
+  /** Describes an element for someone who must allow an action on it. Its label is a Label. */
+  description: { params: Ref; result: Description };
+  /** Names an element in a way that holds after a reload. */
+  stableTarget: { params: StableTargetParams; result: Named };
+  /** Lists the ways to name a child frame, best first. */
+  frameTargets: { params: FrameRef; result: Target[] };
+  /** Returns the frame's origin. */
+  frameOrigin: { params: Record<string, never>; result: string };
+  /** Returns the id of the button that submits an element's form, or 0. */
+  submitButton: { params: Ref; result: number };
+  /** Says what has the keyboard. */
+  whereIsFocus: { params: Record<string, never>; result: Focused };
+  /** Scrolls an element clear, and returns a point at which input reaches it. */
+  aim: { params: AimParams; result: Aimed };
+  /** Carries a child frame's point into this frame, and scrolls it clear. */
+  aimThrough: { params: AimThroughParams; result: Aimed };
+  /** Returns a point at which the wheel scrolls the page, or its main pane. */
+  wheelPoint: { params: Record<string, never>; result: Point };
+  /** Scrolls an element into view. */
+  reveal: { params: Ref; result: void };
+  /** Returns an element's place in the frame's viewport. */
+  area: { params: Ref; result: Rect };
+  /** Returns the places of the controls that a picture would show. */
+  controlAreas: { params: Record<string, never>; result: ControlRects };
+  /** Says where a child frame's viewport lies in this one's. */
+  placeFrame: { params: FrameRef; result: Matrix };
+  /** Withholds the next press unless it reaches the element. */
+  guard: { params: GuardParams; result: void };
+  /** Says what became of the guarded press. */
+  verdict: { params: Record<string, never>; result: PressVerdict };
+  /** Gives an element the keyboard. */
+  focus: { params: FocusParams; result: void };
+  /** Says what has the keyboard, and selects the content of a field that is new to this typing. */
+  readyForKey: { params: ReadyForKeyParams; result: Focused };
+  /** Says whether a key has reached the frame since begin. */
+  heardKey: { params: Record<string, never>; result: boolean };
+  /** Returns what the fields that were typed into hold now. */
+  readBack: { params: Record<string, never>; result: Typed };
+  /** Sets a select, a date, a time, a colour or a range. */
+  assign: { params: AssignParams; result: void };
+  /** Says whether the field kept what assign gave it. */
+  checkAssigned: { params: Record<string, never>; result: Assigned };
+  /** Returns an ARIA slider's value and range. */
+  sliderPosition: { params: Ref; result: Slider };
+  /** Submits an element's form, which has no button. */
+  submitForm: { params: Ref; result: void };
+  /** Puts files into an input, or drops them on an element. */
+  giveFiles: { params: GiveFilesParams; result: void };
+  /** Says whether a chooser's files have reached the page. */
+  filesArrived: { params: Record<string, never>; result: boolean };
+  /** Says, once, how an HTML drag ended. */
+  takeDragResult: { params: Record<string, never>; result: DragResult };
+  /** Takes the frame as it is now for the state to compare with. */
+  begin: { params: Record<string, never>; result: Begun };
+  /** Answers once the page has rendered. */
+  nextFrame: { params: Record<string, never>; result: void };
+  /** Says what the frame still waits for. */
+  work: { params: WorkParams; result: Busy };
+  /** Says what has changed since begin. */
+  effects: { params: EffectsParams; result: Changes };
+  /** Ends the watch with no report. */
+  abandon: { params: Record<string, never>; result: void };
+}
