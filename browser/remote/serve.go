@@ -73,7 +73,7 @@ type server struct {
 // Serve offers the driver's engine on conn until the far side leaves or ctx ends, then closes it.
 func Serve(ctx context.Context, driver engine.Driver, conn transport.Conn) error {
 	s := &server{driver: driver}
-	peer := rpcclient.NewPeer(conn, s)
+	peer := rpcclient.NewPeer(transport.Until(ctx, conn), s)
 	select {
 	case <-peer.DisconnectNotify():
 	case <-ctx.Done():

@@ -52,16 +52,13 @@ func (c *cli) daemonCommand() *cobra.Command {
 		return err
 	})
 	status := add("status", "Prints 'running' or 'not running'", func(ctx context.Context, home daemon.Home) error {
-		link := home.Dial(ctx, warn)
-		if link == nil {
-			printLine("not running")
-			return nil
+		isRunning, err := home.IsRunning(ctx, warn)
+		if err == nil {
+			printLine(map[bool]string{true: "running", false: "not running"}[isRunning])
 		}
-		link.Close()
-		printLine("running")
-		return nil
+		return err
 	})
-	status.Long = status.Short + ". 'webskiff env' has its process id and version."
+	status.Long = status.Short + ", and fails if the daemon does not answer. 'webskiff env' has its process id and version."
 	add("log", "Prints the path of its log", func(_ context.Context, home daemon.Home) error {
 		printLine(home.Log())
 		return nil

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/webskiff/webskiff/browser"
+	"github.com/webskiff/webskiff/internal/cookiefile"
 	"github.com/webskiff/webskiff/internal/plain"
 	"github.com/webskiff/webskiff/internal/textfile"
 	"github.com/webskiff/webskiff/schema"
@@ -23,12 +24,12 @@ import (
 func addOpenFlags(command *cobra.Command, more ...string) func() (schema.OpenParams, error) {
 	wire := addWireFlags(command, schema.BrowserOpen.Method, append(more,
 		"profile", "width", "height", "userAgent", "locale", "colorScheme", "proxy", "ignoreHttpsErrors", "block", "allowedOrigins", "downloadDir")...)
-	stateFile := command.Flags().String("storage-state", "", "start with the cookies and local storage in this JSON `file`")
+	stateFile := command.Flags().String("storage-state", "", "start with the logins in this `file`: Playwright's storage state, a cookie extension's JSON or cookies.txt")
 	return func() (open schema.OpenParams, err error) {
 		given := wire.given()
 		if *stateFile != "" {
-			if given["storageState"], err = readJSON(*stateFile); err != nil {
-				return open, err
+			if given["storageState"], err = cookiefile.Read(*stateFile); err != nil {
+				return open, usagef("%s: %v", *stateFile, err)
 			}
 		}
 		checked, err := schema.BrowserOpen.Decode([]byte(plain.JSON(given)))

@@ -196,7 +196,11 @@ func (in *invocation) numbers(into params, keys ...string) error {
 func (in *invocation) text(key string) error {
 	if in.has("stdin") {
 		content, err := io.ReadAll(os.Stdin)
-		in.params[key] = strings.TrimSuffix(strings.TrimSuffix(textfile.Decode(content), "\n"), "\r")
+		text, misread := textfile.DecodeChecked(content)
+		if misread != nil {
+			return usagef("standard input: %v", misread)
+		}
+		in.params[key] = strings.TrimSuffix(strings.TrimSuffix(text, "\n"), "\r")
 		return err
 	}
 	if len(in.args) == 0 {

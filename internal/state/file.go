@@ -2,6 +2,7 @@
 package state
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -62,7 +63,7 @@ func Write(path string, value any) error {
 	return Replace(path, append(content, '\n'), 0o600)
 }
 
-// Replace writes a file so that a reader, or a kill, finds either the old content or the new.
+// Replace writes a file so that a reader, a kill or a power cut finds either the old content or the new.
 func Replace(path string, content []byte, mode os.FileMode) error {
 	file, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
 	if err != nil {
@@ -70,8 +71,15 @@ func Replace(path string, content []byte, mode os.FileMode) error {
 	}
 	defer os.Remove(file.Name())
 	_, err = file.Write(content)
-	if err := errors.Join(err, file.Close(), os.Chmod(file.Name(), mode)); err != nil {
+	if err := cmp.Or(err, file.Sync(), file.Close(), os.Chmod(file.Name(), mode)); err != nil {
 		return err
 	}
-	return os.Rename(file.Name(), path)
+	if err := os.Rename(file.Name(), path); err != nil {
+		return err
+	}
+	// This makes the new name last. Windows and some file systems cannot, and the file is whole either way.
+	if dir, err := os.Open(filepath.Dir(path)); err == nil {
+		_, _ = dir.Sync(), dir.Close()
+	}
+	return nil
 }

@@ -27,6 +27,16 @@ func Lock(path string) (release func(), err error) {
 	return func() { _ = file.Close() }, nil
 }
 
+// IsLocked reports whether someone holds a lock. It makes no file.
+func IsLocked(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	return errors.Is(lockFile(file), ErrLocked)
+}
+
 // AwaitLock takes a lock as soon as it is free, or gives up with [ErrLocked].
 func AwaitLock(ctx context.Context, path string, patience time.Duration) (release func(), err error) {
 	for giveUp := time.Now().Add(patience); ; time.Sleep(4 * time.Millisecond) {

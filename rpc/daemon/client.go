@@ -55,6 +55,23 @@ func (h Home) Dial(ctx context.Context, warn func(string)) *Link {
 	return link
 }
 
+// IsRunning reports whether there is a daemon. One that holds its place and does not answer is an error.
+func (h Home) IsRunning(ctx context.Context, warn func(string)) (bool, error) {
+	ctx, cancel := context.WithTimeout(ctx, statusPatience)
+	defer cancel()
+	// A daemon that is arriving or leaving does not answer either, for a moment.
+	for ; ctx.Err() == nil; time.Sleep(pollInterval) {
+		if link := h.Dial(ctx, warn); link != nil {
+			link.Close()
+			return true, nil
+		}
+		if !state.IsLocked(h.file("lock")) {
+			return false, nil
+		}
+	}
+	return false, h.silence()
+}
+
 // Connect returns a link to a daemon that fits, and for that replaces one that does not. start is the
 // command that runs [Home.Run].
 func (h Home) Connect(ctx context.Context, fits func(schema.DaemonInfo) bool, start *exec.Cmd, warn func(string)) (*Link, error) {

@@ -27,6 +27,7 @@ const (
 	// handoverPatience is how long a daemon may take to leave or to arrive.
 	handoverPatience = 20 * time.Second
 	answerPatience   = 10 * time.Second
+	statusPatience   = 3 * time.Second
 	watchInterval    = 500 * time.Millisecond
 	keepInterval     = 2 * time.Second
 	pollInterval     = 4 * time.Millisecond
@@ -57,11 +58,20 @@ func (h Home) socket() (string, error) {
 func (h Home) awaitLock(ctx context.Context, name string) (release func(), err error) {
 	if release, err = state.AwaitLock(ctx, h.file(name), handoverPatience); errors.Is(err, state.ErrLocked) {
 		err = fmt.Errorf("another process holds %s and does not let go; see %s", h.file(name), h.Log())
-		if at := (whereabouts{}); name == "lock" && state.Read(h.file("address.json"), &at) == nil {
-			err = fmt.Errorf("the daemon, process %d, does not answer; kill it, and its browsers will resume", at.PID)
+		if name == "lock" {
+			err = h.silence()
 		}
 	}
 	return release, err
+}
+
+// silence is the error for a daemon that holds its lock and does not answer.
+func (h Home) silence() error {
+	var at whereabouts
+	if state.Read(h.file("address.json"), &at) != nil {
+		return fmt.Errorf("the daemon holds %s and does not answer; see %s", h.file("lock"), h.Log())
+	}
+	return fmt.Errorf("the daemon, process %d, does not answer; kill it, and its browsers will resume", at.PID)
 }
 
 // listen puts the socket in the state folder, or in a private temporary one if that path is too long.

@@ -36,7 +36,7 @@ func NoSuchMethod(message string) error { return protocolError(jsonrpc2.CodeMeth
 func Serve(ctx context.Context, dialect Dialect, conn transport.Conn) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	session := &session{ctx: ctx, dialect: dialect, stream: newStream(conn, cancel)}
+	session := &session{ctx: ctx, dialect: dialect, stream: newStream(transport.Until(ctx, conn), cancel)}
 	peer := jsonrpc2.NewConn(context.WithoutCancel(ctx), session.stream, session, jsonrpc2.SetLogger(log.New(io.Discard, "", 0)))
 	select {
 	case <-peer.DisconnectNotify():
