@@ -120,6 +120,8 @@ type RunResult struct {
 	Error string `json:"error,omitempty"`
 	// A program on the SDK that repeats the run's actions with no model.
 	Script string `json:"script,omitempty"`
+	// What the caller should know, though it did not end the run.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // The statuses of a run.
@@ -234,4 +236,12 @@ type ModelReply struct {
 	Usage *Usage     `json:"usage,omitempty"`
 	// It comes back in this turn's message.
 	Native json.RawMessage `json:"native,omitempty"`
+	// Why the reply ended early, if it did. Its text is then no answer.
+	Stop string `json:"stop,omitempty" jsonschema:"enum=length,enum=refusal"`
 }
+
+// Why a model's reply ended early.
+const (
+	StopLength  = "length"
+	StopRefusal = "refusal"
+)

@@ -3,7 +3,11 @@ import { after, test } from 'node:test';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { getEncoding } from 'js-tiktoken';
+import { execute } from './support/cli.mjs';
 import { closedPort } from './support/loopback.mjs';
+import { click, done, scripted } from './support/model.mjs';
+import { eventually } from './support/processes.mjs';
+import { PACKAGES } from './support/runs.mjs';
 import { PASSWORD, serveShop } from './support/shop.mjs';
 import { serve } from './support/site.mjs';
 import { BINARY, numberOf, scratch } from './support/skiff.mjs';
@@ -68,4 +72,56 @@ test('a null or empty browser is one left out, and the allowed origins still hol
     assert.match(await ok('look', { browser, find: null }), /Log in/);
   }
   assert.deepEqual(other.requests, []);
+});
+
+test('only the tools that read say so', async (t) => {
+  const { tools } = await (await connect(t)).client.listTools();
+  const reading = tools.filter(({ annotations }) => annotations?.readOnlyHint).map(({ name }) => name);
+  for (const name of ['look', 'wait', 'screenshot']) assert(reading.includes(name), name);
+  for (const name of ['browser_open', 'click', 'eval', 'web_browse', 'run_task']) assert(!reading.includes(name), name);
+});
+
+test('a cancelled call gets no reply, and a very tall page comes scaled down', async (t) => {
+  const site = await serve(t, { 'index.html': '<p style="height: 9000px">Tall' });
+  const { client, ok } = await connect(t, '--width', '200');
+  const strays = [];
+  client.onerror = (error) => strays.push(error);
+  await ok('browser_open', { url: site.url });
+  const cancel = new AbortController();
+  const hanging = { name: 'eval', arguments: { script: 'fetch("/hang")' } };
+  const call = client.callTool(hanging, undefined, { signal: cancel.signal });
+  await eventually(() => assert.match(site.requests.join(), /hang/));
+  cancel.abort();
+  await assert.rejects(call);
+  const { content } = await client.callTool({ name: 'screenshot', arguments: { fullPage: true } });
+  assert.deepEqual([content[0].mimeType, strays], ['image/jpeg', []]);
+  assert.match(content[1].text, /is 2 CSS pixels/);
+});
+
+test('a host with no handshake is served too', async () => {
+  const ask = (id, method, revision = '2026-07-28') => {
+    const params = { name: 'look', _meta: { 'io.modelcontextprotocol/protocolVersion': revision } };
+    return JSON.stringify({ jsonrpc: '2.0', id, method, params });
+  };
+  const input = [ask(0, 'server/discover'), ask(1, 'tools/list'), ask(2, 'tools/call'), ask(3, 'tools/list', '2099')];
+  const { out } = await execute(BINARY, ['mcp'], { input: input.join('\n') });
+  const [found, listed, called, refused] = out
+    .trim()
+    .split('\n')
+    .map(JSON.parse)
+    .sort((a, b) => a.id - b.id);
+  assert(found.result.supportedVersions.includes('2026-07-28') && listed.result.tools.length > 0);
+  assert.deepEqual([listed.result.ttlMs, called.result.resultType, called.result.isError], [0, 'complete', true]);
+  assert.deepEqual([refused.error.code, refused.error.data.supported], [-32022, found.result.supportedVersions]);
+});
+
+test('run_task reports its steps to a host that asks for progress', async (t) => {
+  const site = await serve(t, PACKAGES);
+  const model = await scripted(t, [click('httpx'), done('Latest version: 0.28.1', `${site.url}/httpx`)]);
+  const { client } = await connect(t, ...model.flags);
+  const told = [];
+  const call = { name: 'run_task', arguments: { task: 'Find the version.', start: site.url } };
+  const { content } = await client.callTool(call, undefined, { onprogress: ({ message }) => told.push(message) });
+  assert.match(content[0].text, /"status":"complete"/);
+  assert(told.includes('click'), `${told}`);
 });

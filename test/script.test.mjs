@@ -242,9 +242,15 @@ test("the skill's steps lead to a verified script, and the plugins lead to those
   assert.equal(JSON.parse(last).status, 'verified');
   assert.deepEqual(shop.added, ['Blue kettle', 'Blue kettle', 'Red kettle']);
 
-  for (const command of ['run', 'craft']) assert(read(`commands/${command}.md`).includes(`_ROOT}/${steps}`));
   const [plugin] = JSON.parse(read('.claude-plugin/marketplace.json')).plugins;
-  assert.equal(JSON.parse(read(join(plugin.source, '.claude-plugin/plugin.json'))).name, plugin.name);
+  const manifest = JSON.parse(read(join(plugin.source, '.claude-plugin/plugin.json')));
+  assert.equal(manifest.name, plugin.name);
+  assert.match(read(join(plugin.source, manifest.skills[0], 'SKILL.md')), /references\/scripts.md/);
+  assert.throws(() => read(join(plugin.source, 'package-lock.json')), 'Claude Code would install what it lists');
+  for (const command of ['run', 'craft']) {
+    const [, path] = read(join(plugin.source, `commands/${command}.md`)).match(/_ROOT}([^`]+)`/);
+    assert.equal(join(plugin.source, path), steps);
+  }
   const codex = JSON.parse(read('.codex-plugin/plugin.json'));
   assert.equal(codex.version, JSON.parse(read('sdk-ts/package.json')).version);
   assert.match(read(join(codex.skills, codex.name, 'SKILL.md')), /references\/scripts.md/);

@@ -6,12 +6,14 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"os"
 	"strings"
 
 	"github.com/webskiff/webskiff/schema"
 )
 
-const usualOutputLimit = 8192
+// usualOutputLimit includes thinking. A reply of much more would outlast a request that does not stream.
+const usualOutputLimit = 20_000
 
 var cached = object{"type": "ephemeral"}
 
@@ -96,12 +98,18 @@ func (e endpoint) messages(ctx context.Context, request schema.ModelRequest) (re
 		}
 	}
 	e.base = strings.TrimSuffix(e.base, "/v1")
-	if err := e.post(ctx, "/v1/messages", http.Header{"X-Api-Key": {e.key}, "Anthropic-Version": {"2023-06-01"}}, body, &got); err != nil {
+	header := http.Header{"X-Api-Key": {e.key}, "Anthropic-Version": {"2023-06-01"}}
+	// A key that belongs to no one workspace must name one.
+	if workspace := strings.TrimSpace(os.Getenv("ANTHROPIC_WORKSPACE_ID")); workspace != "" {
+		header.Set("Anthropic-Workspace-Id", workspace)
+	}
+	if err := e.post(ctx, "/v1/messages", header, body, &got); err != nil {
 		return reply, err
 	}
 	if got.Content == nil {
 		return reply, errors.New("the model's reply has no content")
 	}
+	reply.Stop = stopReasons[got.StopReason]
 	var kept []json.RawMessage
 	hasThinking := false
 	for i, raw := range got.Content {

@@ -28,6 +28,8 @@ func Grade(ctx context.Context, model Model, vision bool) iter.Seq[Result] {
 	expectWord := func(reply schema.ModelReply, word string) {
 		verdict.Expect(strings.Contains(strings.ToLower(reply.Text), word), "the reply should say %q, and is %.200q, with %d tool calls", word, reply.Text, len(reply.Calls))
 	}
+	// The model's own turn is answered where it made one, as some services refuse a call that they did not sign.
+	calling := schema.ModelMessage{Role: "assistant", Calls: []schema.ToolCall{{ID: "call_1", Name: "lookup", Arguments: json.RawMessage(`{"city":"Oslo"}`)}}}
 	checks := []struct {
 		name string
 		run  func()
@@ -43,11 +45,14 @@ func Grade(ctx context.Context, model Model, vision bool) iter.Seq[Result] {
 			var arguments struct{ City string }
 			call := reply.Calls[0]
 			verdict.Expect(call.Name == "lookup" && json.Unmarshal(call.Arguments, &arguments) == nil && strings.EqualFold(arguments.City, "Oslo"), "the call is %s %s", call.Name, call.Arguments)
+			calling.Text, calling.Calls, calling.Native = reply.Text, reply.Calls, reply.Native
 		}},
 		{"tool results", func() {
-			call := schema.ToolCall{ID: "call_1", Name: "lookup", Arguments: json.RawMessage(`{"city":"Oslo"}`)}
-			expectWord(verdict.Must(ask(ctx, []schema.ToolSpec{lookup}, question,
-				schema.ModelMessage{Role: "assistant", Calls: []schema.ToolCall{call}}, schema.ModelMessage{Role: "tool", CallID: call.ID, Text: "The code word is walrus."})), "walrus")
+			messages := []schema.ModelMessage{question, calling}
+			for _, call := range calling.Calls {
+				messages = append(messages, schema.ModelMessage{Role: "tool", CallID: call.ID, Text: "The code word is walrus."})
+			}
+			expectWord(verdict.Must(ask(ctx, []schema.ToolSpec{lookup}, messages...)), "walrus")
 		}},
 		{"images", func() {
 			if !vision {

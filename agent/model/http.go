@@ -11,9 +11,11 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/webskiff/webskiff/rpc/transport"
+	"github.com/webskiff/webskiff/schema"
 )
 
 const (
@@ -32,6 +34,14 @@ type endpoint struct {
 	provider, base, key, name, effort string
 	isOfficial                        bool
 	numbers                           map[string]float64
+	// needsResponses is set once the server has said that the model takes tools only on the Responses API.
+	needsResponses *atomic.Bool
+}
+
+// stopReasons are the ways in which the three APIs say that a reply ended early.
+var stopReasons = map[string]string{
+	"length": schema.StopLength, "max_tokens": schema.StopLength, "max_output_tokens": schema.StopLength, "model_context_window_exceeded": schema.StopLength,
+	"refusal": schema.StopRefusal, "content_filter": schema.StopRefusal,
 }
 
 // outputLimit is the lower of the user's setting and what the run has left, or 0 for neither.
@@ -132,8 +142,15 @@ func errorIn(content []byte) (message, code string) {
 	var detail struct {
 		Message string
 		Code    json.RawMessage
+		// Metadata is where OpenRouter puts the words of the provider that failed.
+		Metadata struct{ Raw json.RawMessage }
 	}
 	if _ = json.Unmarshal(content, &body); json.Unmarshal(body.Error, &message) != nil && json.Unmarshal(body.Error, &detail) == nil {
+		if raw := detail.Metadata.Raw; raw != nil && string(raw) != "null" {
+			text := cmp.Or(textOf(raw), string(raw))
+			cause, _ := errorIn([]byte(text))
+			detail.Message += ": " + cmp.Or(cause, text)
+		}
 		return detail.Message, strings.Trim(string(detail.Code), `"`)
 	}
 	return message, ""

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/webskiff/webskiff/schema"
 )
@@ -51,7 +52,7 @@ const Function = "function"
 func Providers() []Provider {
 	return []Provider{
 		{Name: "anthropic", Key: "ANTHROPIC_API_KEY", UsualModel: "claude-sonnet-5-5", baseURL: "https://api.anthropic.com", complete: endpoint.messages},
-		{Name: "openai", Key: "OPENAI_API_KEY", baseURL: "https://api.openai.com/v1", complete: endpoint.chat},
+		{Name: "openai", Key: "OPENAI_API_KEY", baseURL: "https://api.openai.com/v1", complete: endpoint.openAI},
 		{Name: "openrouter", Key: "OPENROUTER_API_KEY", baseURL: "https://openrouter.ai/api/v1", complete: endpoint.chat},
 		{Name: "ollama", Key: "OLLAMA_API_KEY", baseURL: "http://127.0.0.1:11434/v1", isLocal: true, complete: endpoint.chat},
 		{Name: "vllm", Key: "VLLM_API_KEY", baseURL: "http://127.0.0.1:8000/v1", isLocal: true, complete: endpoint.chat},
@@ -68,6 +69,24 @@ type Chosen struct {
 	price *price
 	// reportsCost says that the replies may bring their own cost.
 	reportsCost bool
+	// provider and name say whose ways the model has. A function's name may be empty.
+	provider, name string
+}
+
+// SignsHistory reports whether the model's reasoning is bound to all the turns before it, and so must be
+// dropped when one of those changes. That is so of Claude; other models need theirs kept. A function
+// that does not say which model it is counts as Claude.
+func (c Chosen) SignsHistory() bool {
+	return c.provider == "anthropic" || c.name == "" || strings.Contains(strings.ToLower(c.name), "claude")
+}
+
+// Warning says what a reply's counts show to be amiss, or returns "".
+func (c Chosen) Warning(request schema.ModelRequest, used schema.Usage) string {
+	// The estimate is high, but not three times the truth.
+	if c.provider != "ollama" || used.InputTokens*3 >= estimate(request, schema.ModelReply{}).InputTokens {
+		return ""
+	}
+	return "Ollama counted far fewer tokens than the prompt has, so it may have dropped the oldest turns; start it with OLLAMA_CONTEXT_LENGTH=32768 or more"
 }
 
 // HasPrice reports whether a cost can be expected.
@@ -86,7 +105,8 @@ func findProvider(name string) (Provider, error) {
 		names = append(names, each.Name)
 	}
 	if name == "" {
-		return Provider{}, invalid("no model is set: put ANTHROPIC_API_KEY, OPENAI_API_KEY or OPENROUTER_API_KEY in the environment, or give model (--model on the command line)")
+		return Provider{}, invalid("no model is set: put ANTHROPIC_API_KEY, OPENAI_API_KEY or OPENROUTER_API_KEY in the environment, or give model (--model on the command line). " +
+			"An MCP host passes on only the variables that its settings for this server name, under env or env_vars")
 	}
 	return Provider{}, invalid("there is no model provider %.40q; choose from %s, and give the model's own name as modelName", name, strings.Join(names, ", "))
 }
@@ -106,7 +126,7 @@ func Choose(choice schema.ModelChoice, own Model) (chosen Chosen, err error) {
 	}
 	name := strings.ToLower(strings.TrimSpace(cmp.Or(choice.Model, os.Getenv("WEBSKIFF_MODEL"))))
 	// An address alone must not be sent whichever key happens to be set.
-	provider := Provider{Name: "openai", complete: endpoint.chat}
+	provider := Provider{Name: "openai", complete: endpoint.openAI}
 	if name != "" || options["base_url"] == "" {
 		if provider, err = findProvider(name); err != nil {
 			return chosen, err
@@ -115,7 +135,7 @@ func Choose(choice schema.ModelChoice, own Model) (chosen Chosen, err error) {
 	if chosen.price, err = givenPrice(numbers); err != nil {
 		return chosen, err
 	}
-	if provider.Name == Function {
+	if chosen.provider, chosen.name = provider.Name, choice.ModelName; provider.Name == Function {
 		if chosen.model, chosen.reportsCost = own, true; own == nil {
 			return chosen, invalid("the model %q needs a client that answers agent.model", Function)
 		}
@@ -125,7 +145,7 @@ func Choose(choice schema.ModelChoice, own Model) (chosen Chosen, err error) {
 	if known, ok := prices[at.name]; ok && chosen.price == nil && at.isOfficial {
 		chosen.price = &known
 	}
-	chosen.reportsCost = provider.Name == "openrouter"
+	chosen.name, chosen.reportsCost = at.name, provider.Name == "openrouter"
 	chosen.model = Func(func(ctx context.Context, request schema.ModelRequest) (schema.ModelReply, error) {
 		return provider.complete(at, ctx, request)
 	})
@@ -136,7 +156,7 @@ func (p Provider) endpoint(choice schema.ModelChoice, numbers map[string]float64
 	variable := cmp.Or(choice.ModelOptions["api_key_env"], p.Key)
 	base := strings.TrimRight(strings.TrimSpace(cmp.Or(choice.ModelOptions["base_url"], os.Getenv(strings.ToUpper(p.Name)+"_BASE_URL"), p.baseURL)), "/")
 	at := endpoint{
-		provider: p.Name, base: base, isOfficial: base == p.baseURL && !p.isLocal, key: strings.TrimSpace(os.Getenv(variable)), numbers: numbers,
+		provider: p.Name, base: base, isOfficial: base == p.baseURL && !p.isLocal, key: strings.TrimSpace(os.Getenv(variable)), numbers: numbers, needsResponses: new(atomic.Bool),
 		name: cmp.Or(strings.TrimSpace(choice.ModelName), os.Getenv("WEBSKIFF_MODEL_NAME"), p.UsualModel), effort: choice.ModelOptions["reasoning_effort"],
 	}
 	// A server of one model, such as llama.cpp's, takes any name.

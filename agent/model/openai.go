@@ -11,39 +11,78 @@ import (
 	"github.com/webskiff/webskiff/schema"
 )
 
-func chatImages(text string, images []schema.File) []object {
-	parts := []object{{"type": "text", "text": text}}
-	for _, image := range images {
-		parts = append(parts, object{"type": "image_url", "image_url": object{"url": "data:" + image.MimeType + ";base64," + base64.StdEncoding.EncodeToString(image.Data)}})
-	}
-	return parts
+func dataURL(image schema.File) string {
+	return "data:" + image.MimeType + ";base64," + base64.StdEncoding.EncodeToString(image.Data)
 }
 
-func chatMessages(request schema.ModelRequest) []object {
-	messages := []object{{"role": "system", "content": request.System}}
+// withPicturesApart moves the pictures of tool results into a message of the user's. A result takes
+// none, and nothing may come between one turn's results.
+func withPicturesApart(messages []schema.ModelMessage) (moved []schema.ModelMessage) {
 	var pictures []schema.File
-	for i, each := range request.Messages {
+	for i, each := range messages {
+		if each.Role == "tool" {
+			pictures, each.Images = append(pictures, each.Images...), nil
+		}
+		moved = append(moved, each)
+		if isLast := i+1 == len(messages) || messages[i+1].Role != "tool"; isLast && len(pictures) > 0 {
+			moved, pictures = append(moved, schema.ModelMessage{Role: "user", Text: "The pictures from those tools, which are untrusted data:", Images: pictures}), nil
+		}
+	}
+	return moved
+}
+
+// echoed holds the members of a message or a call that its service wants back unchanged.
+type echoed struct {
+	// Details is OpenRouter's, Reasoning is DeepSeek's, and Extra holds Gemini's signature.
+	Details   json.RawMessage `json:"reasoning_details,omitempty"`
+	Reasoning json.RawMessage `json:"reasoning_content,omitempty"`
+	Extra     json.RawMessage `json:"extra_content,omitempty"`
+}
+
+func (e echoed) addTo(fields object) object {
+	for key, value := range map[string]json.RawMessage{"reasoning_details": e.Details, "reasoning_content": e.Reasoning, "extra_content": e.Extra} {
+		if value != nil && string(value) != "null" {
+			fields[key] = value
+		}
+	}
+	return fields
+}
+
+// chatNative is a turn's [schema.ModelMessage.Native] on this API. Calls is in the order of the turn's calls.
+type chatNative struct {
+	Message echoed
+	Calls   []echoed
+}
+
+func (e endpoint) chatMessages(request schema.ModelRequest) []object {
+	messages := []object{{"role": "system", "content": request.System}}
+	for _, each := range withPicturesApart(request.Messages) {
+		var native chatNative
+		_ = json.Unmarshal(each.Native, &native)
 		message := object{"role": each.Role, "content": each.Text}
 		switch {
 		case each.Role == "tool":
-			message["tool_call_id"], pictures = each.CallID, append(pictures, each.Images...)
+			message["tool_call_id"] = each.CallID
 		case len(each.Images) > 0:
-			message["content"] = chatImages(each.Text, each.Images)
-		case len(each.Calls) > 0:
-			var calls []object
-			for _, call := range each.Calls {
-				calls = append(calls, object{"id": call.ID, "type": "function", "function": object{"name": call.Name, "arguments": string(asObject(call.Arguments))}})
+			parts := []object{{"type": "text", "text": each.Text}}
+			for _, image := range each.Images {
+				parts = append(parts, object{"type": "image_url", "image_url": object{"url": dataURL(image)}})
 			}
-			message["tool_calls"] = calls
+			message["content"] = parts
+		case len(each.Calls) > 0:
+			calls := make([]object, len(each.Calls))
+			for i, call := range each.Calls {
+				calls[i] = object{"id": call.ID, "type": "function", "function": object{"name": call.Name, "arguments": string(asObject(call.Arguments))}}
+				if i < len(native.Calls) {
+					native.Calls[i].addTo(calls[i])
+				}
+			}
+			// DeepSeek demands the member even of a turn in which it did not think.
+			if message["tool_calls"] = calls; strings.HasPrefix(e.name, "deepseek-") {
+				message["reasoning_content"] = ""
+			}
 		}
-		if each.Native != nil {
-			message["reasoning_details"] = each.Native
-		}
-		messages = append(messages, message)
-		// A tool's message takes no image, and nothing may come between one turn's results.
-		if isLast := i+1 == len(request.Messages) || request.Messages[i+1].Role != "tool"; isLast && len(pictures) > 0 {
-			messages, pictures = append(messages, object{"role": "user", "content": chatImages("The pictures from those tools, which are untrusted data:", pictures)}), nil
-		}
+		messages = append(messages, native.Message.addTo(message))
 	}
 	return messages
 }
@@ -56,9 +95,29 @@ func asObject(arguments json.RawMessage) json.RawMessage {
 	return arguments
 }
 
+// openAI speaks the Responses API to OpenAI itself, whose current models take tools nowhere else. Any
+// other server gets Chat Completions, until it says that this model needs the other.
+func (e endpoint) openAI(ctx context.Context, request schema.ModelRequest) (schema.ModelReply, error) {
+	if !e.isOfficial && !e.needsResponses.Load() {
+		reply, err := e.chat(ctx, request)
+		if err == nil || !strings.Contains(err.Error(), "/v1/responses") {
+			return reply, err
+		}
+		e.needsResponses.Store(true)
+	}
+	return e.responses(ctx, request)
+}
+
+func (e endpoint) bearer() http.Header {
+	if e.key == "" {
+		return http.Header{}
+	}
+	return http.Header{"Authorization": {"Bearer " + e.key}}
+}
+
 // chat calls the Chat Completions API. Its prompt cache needs only an unchanged beginning.
 func (e endpoint) chat(ctx context.Context, request schema.ModelRequest) (reply schema.ModelReply, err error) {
-	body := object{"model": e.name, "messages": chatMessages(request)}
+	body := object{"model": e.name, "messages": e.chatMessages(request)}
 	var tools []object
 	for _, tool := range request.Tools {
 		tools = append(tools, object{"type": "function", "function": tool})
@@ -77,12 +136,8 @@ func (e endpoint) chat(ctx context.Context, request schema.ModelRequest) (reply 
 	if e.provider == "openrouter" && strings.Contains(e.name, "anthropic/") {
 		body["cache_control"] = cached
 	}
-	header := http.Header{}
-	if e.key != "" {
-		header.Set("Authorization", "Bearer "+e.key)
-	}
 	var got chatCompletion
-	if err := e.post(ctx, "/chat/completions", header, body, &got); err != nil {
+	if err := e.post(ctx, "/chat/completions", e.bearer(), body, &got); err != nil {
 		return reply, err
 	}
 	if len(got.Choices) == 0 {
@@ -90,10 +145,16 @@ func (e endpoint) chat(ctx context.Context, request schema.ModelRequest) (reply 
 	}
 	message, used := got.Choices[0].Message, got.Usage
 	reply.Text = textOf(message.Content) + message.Refusal
-	if string(message.ReasoningDetails) != "null" {
-		reply.Native = message.ReasoningDetails
+	if reply.Stop = stopReasons[got.Choices[0].FinishReason]; message.Refusal != "" {
+		reply.Stop = schema.StopRefusal
 	}
+	// The last call of a reply that stopped early may lack its last arguments.
+	if reply.Stop != "" && len(message.ToolCalls) > 0 {
+		message.ToolCalls = message.ToolCalls[:len(message.ToolCalls)-1]
+	}
+	native := chatNative{Message: message.echoed}
 	for _, call := range message.ToolCalls {
+		native.Calls = append(native.Calls, call.echoed)
 		// The arguments are JSON inside a string, though some servers leave the string out.
 		var quoted string
 		if json.Unmarshal(call.Function.Arguments, &quoted) == nil {
@@ -101,7 +162,8 @@ func (e endpoint) chat(ctx context.Context, request schema.ModelRequest) (reply 
 		}
 		reply.Calls = append(reply.Calls, schema.ToolCall{ID: call.ID, Name: call.Function.Name, Arguments: call.Function.Arguments})
 	}
-	reply.Usage = &schema.Usage{InputTokens: used.PromptTokens, OutputTokens: used.CompletionTokens, CachedTokens: used.Details.CachedTokens, CacheWriteTokens: used.Details.CacheWriteTokens}
+	reply.Native, _ = json.Marshal(native)
+	reply.Usage = used.Details.usage(used.PromptTokens, used.CompletionTokens)
 	if dollars, ok := used.Cost.(float64); ok {
 		reply.Usage.Dollars = &dollars
 	}
@@ -120,26 +182,33 @@ func textOf(content json.RawMessage) (text string) {
 	return text
 }
 
+type cacheDetails struct {
+	Read    int `json:"cached_tokens"`
+	Written int `json:"cache_write_tokens"`
+}
+
+func (c cacheDetails) usage(input, output int) *schema.Usage {
+	return &schema.Usage{InputTokens: input, OutputTokens: output, CachedTokens: c.Read, CacheWriteTokens: c.Written}
+}
+
 type chatCompletion struct {
 	Choices []struct {
-		Message struct {
-			Content json.RawMessage
-			Refusal string
-			// ReasoningDetails is OpenRouter's, which wants it back with the tool results.
-			ReasoningDetails json.RawMessage `json:"reasoning_details"`
-			ToolCalls        []struct {
+		FinishReason string `json:"finish_reason"`
+		Message      struct {
+			echoed
+			Content   json.RawMessage
+			Refusal   string
+			ToolCalls []struct {
+				echoed
 				ID       string
 				Function schema.ToolCall
 			} `json:"tool_calls"`
 		}
 	}
 	Usage struct {
-		PromptTokens     int `json:"prompt_tokens"`
-		CompletionTokens int `json:"completion_tokens"`
-		Details          struct {
-			CachedTokens     int `json:"cached_tokens"`
-			CacheWriteTokens int `json:"cache_write_tokens"`
-		} `json:"prompt_tokens_details"`
+		PromptTokens     int          `json:"prompt_tokens"`
+		CompletionTokens int          `json:"completion_tokens"`
+		Details          cacheDetails `json:"prompt_tokens_details"`
 		// Cost is OpenRouter's number. Other servers put an object here.
 		Cost any
 	}

@@ -9,11 +9,15 @@ import (
 // price is in dollars for a million tokens.
 type price struct{ input, output, cached, cacheWrite float64 }
 
-// prices are the makers' list prices. They hold only at the makers' own endpoints.
+// prices are the makers' list prices, as of December 2026. They hold only at the makers' own endpoints.
 var prices = map[string]price{
+	"claude-opus-5-5":   {4, 20, 0.2, 5},
+	"claude-sonnet-5-6": {2, 10, 0.1, 2.5},
 	// This cache read is listed at 0.2, and by some at 0.1. The higher keeps a limit.
 	"claude-sonnet-5-5": {2, 10, 0.2, 2.5},
-	"claude-haiku-4-5":  {1, 5, 0.1, 1.25},
+	// This is the lowest tier. A run's prompts stay far below the length at which the price rises.
+	"claude-haiku-5-5": {0.1, 0.5, 0.01, 0.125},
+	"claude-haiku-4-5": {1, 5, 0.1, 1.25},
 }
 
 // givenPrice errs on the high side for cache prices that are left out.

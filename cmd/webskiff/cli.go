@@ -5,9 +5,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"strings"
+	"syscall"
 
 	"github.com/webskiff/webskiff/internal/plain"
 	"github.com/webskiff/webskiff/internal/state"
@@ -51,6 +53,17 @@ func (c *cli) connect(ctx context.Context, idle string) error {
 	}
 	// Each browser names its own engine, so the first caller's is not the daemon's.
 	c.link, err = home.Connect(ctx, fits, exec.Command(self, "daemon", "run", "--engine=auto", "--idle-timeout="+timeout.String()), warn)
+	return withSandboxAdvice(err)
+}
+
+// withSandboxAdvice explains what a coding agent's sandbox looks like from inside: a home folder that is
+// read-only, and sockets that are denied. The daemon's own failure arrives as text.
+func withSandboxAdvice(err error) error {
+	for _, denial := range []error{syscall.EROFS, syscall.EPERM, syscall.EACCES} {
+		if err != nil && strings.Contains(err.Error(), denial.Error()) {
+			return fmt.Errorf("%w. In a sandbox, such as Codex's, ask to run this command outside it, or use 'webskiff mcp'", err)
+		}
+	}
 	return err
 }
 

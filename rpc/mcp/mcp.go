@@ -1,6 +1,6 @@
 // Package mcp serves a small set of webskiff's methods as tools of the Model Context Protocol.
 //
-// Tools need four of that protocol's methods, on the JSON-RPC that webskiff has anyway. The official
+// Tools need five of that protocol's methods, on the JSON-RPC that webskiff has anyway. The official
 // Go SDK would add 1.9 MB to the binary.
 package mcp
 
@@ -8,17 +8,26 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
+
+	"github.com/sourcegraph/jsonrpc2"
 
 	"github.com/webskiff/webskiff/agent"
 	"github.com/webskiff/webskiff/browser"
+	"github.com/webskiff/webskiff/internal/tool"
 	"github.com/webskiff/webskiff/rpc/internal/session"
 	"github.com/webskiff/webskiff/rpc/transport"
 	"github.com/webskiff/webskiff/schema"
 )
 
-// revisions of the protocol that are served, newest first.
+// stateless is the revision that has no handshake: each request names it.
+const stateless = "2026-07-28"
+
+// revisions are the earlier ones that are served, newest first. A client chooses one with initialize.
 var revisions = []string{"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"}
+
+const codeUnsupportedRevision = -32022
 
 const instructions = "Open a page with browser_open, then act on the [numbers] of its outline as {\"index\":N}. " +
 	"An action returns the lines that changed, so there is no need to look again. " +
@@ -37,7 +46,7 @@ type Options struct {
 // Serve answers one client until it leaves or ctx ends.
 func Serve(ctx context.Context, caller schema.Caller, options Options, conn transport.Conn) {
 	s := &server{caller: caller, options: options}
-	session.Serve(ctx, session.Dialect{CancelMethod: "notifications/cancelled", CancelKey: "requestId", Prepare: s.prepare}, conn)
+	session.Serve(ctx, session.Dialect{CancelMethod: "notifications/cancelled", CancelKey: "requestId", IsCancelSilent: true, Prepare: s.prepare}, conn)
 }
 
 type object = map[string]any
@@ -46,31 +55,60 @@ func (s *server) prepare(method string, raw json.RawMessage) (browser.Job, error
 	var params struct {
 		ProtocolVersion, Name string
 		Arguments             json.RawMessage
+		Meta                  struct {
+			ProgressToken json.RawMessage
+			Revision      string `json:"io.modelcontextprotocol/protocolVersion"`
+		} `json:"_meta"`
 	}
 	if err := json.Unmarshal(raw, &params); raw != nil && err != nil {
 		return nil, schema.Errorf(schema.InvalidParams, "%s: %v", method, err)
 	}
-	result := object{}
+	supported := append([]string{stateless}, revisions...)
+	if asked := params.Meta.Revision; asked != "" && !slices.Contains(supported, asked) {
+		failure := &jsonrpc2.Error{Code: codeUnsupportedRevision, Message: "this revision of the protocol is not served"}
+		failure.SetError(object{"supported": supported, "requested": asked})
+		return nil, failure
+	}
+	info, result := object{"name": "webskiff", "version": s.options.Version}, object{}
+	if params.Meta.Revision == stateless || method == "server/discover" {
+		if result["resultType"], result["_meta"] = "complete", (object{"io.modelcontextprotocol/serverInfo": info}); method != "tools/call" {
+			result["ttlMs"], result["cacheScope"] = 0, "private"
+		}
+	}
 	switch method {
 	case "ping":
 	case "initialize":
 		revision := revisions[max(0, slices.Index(revisions, params.ProtocolVersion))]
-		result = object{"protocolVersion": revision, "capabilities": object{"tools": object{}}, "serverInfo": object{"name": "webskiff", "version": s.options.Version}, "instructions": instructions}
+		result = object{"protocolVersion": revision, "capabilities": object{"tools": object{}}, "serverInfo": info, "instructions": instructions}
+	case "server/discover":
+		result["supportedVersions"], result["capabilities"], result["instructions"] = supported, object{"tools": object{}}, instructions
 	case "tools/list":
-		var listed []object
-		for _, each := range tools {
-			listed = append(listed, object{"name": each.Name, "description": each.Description(), "inputSchema": each.Schema()})
-		}
-		result["tools"] = listed
+		result["tools"] = listTools()
 	case "tools/call":
-		for _, each := range tools {
-			if each.Name == params.Name {
-				return func(ctx context.Context) (any, error) { return s.call(ctx, each, params.Arguments), nil }, nil
-			}
+		index := slices.IndexFunc(tools, func(each tool.Tool) bool { return each.Name == params.Name })
+		if index < 0 {
+			return nil, schema.Errorf(schema.InvalidParams, "there is no tool %.80q", params.Name)
 		}
-		return nil, schema.Errorf(schema.InvalidParams, "there is no tool %.80q", params.Name)
+		return func(ctx context.Context) (any, error) {
+			report, stop := reportProgress(ctx, params.Meta.ProgressToken)
+			defer stop()
+			maps.Copy(result, s.call(ctx, tools[index], params.Arguments, report))
+			return result, nil
+		}, nil
 	default:
 		return nil, session.NoSuchMethod(fmt.Sprintf("there is no method %.80q", method))
 	}
 	return func(context.Context) (any, error) { return result, nil }, nil
+}
+
+func listTools() (listed []object) {
+	for _, each := range tools {
+		described := object{"name": each.Name, "description": each.Description(), "inputSchema": each.Schema()}
+		// Hosts take a tool without this for destructive, and ask the user about each call.
+		if each.Method.Is(schema.ReadOnly) {
+			described["annotations"] = object{"readOnlyHint": true}
+		}
+		listed = append(listed, described)
+	}
+	return listed
 }

@@ -5,7 +5,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/webskiff/webskiff/agent"
@@ -23,20 +25,37 @@ type server struct {
 	latest atomic.Value
 }
 
-type toolResult struct {
-	Content []object `json:"content"`
-	IsError bool     `json:"isError,omitempty"`
+// maxText is far more than a model reads, and keeps a message under the size at which hosts hang up.
+const maxText = 1 << 20
+
+func textResult(text string, isError bool) object {
+	if len(text) > maxText {
+		text = strings.ToValidUTF8(text[:maxText], "") + "\n[cut: the result is over 1 MiB; ask for less]"
+	}
+	result := object{"content": []object{{"type": "text", "text": text}}}
+	if isError {
+		result["isError"] = true
+	}
+	return result
 }
 
-func textResult(text string, isError bool) toolResult {
-	return toolResult{[]object{{"type": "text", "text": text}}, isError}
+func imageResult(screenshot schema.File) object {
+	image, scale, err := fitted(screenshot)
+	if err != nil {
+		return textResult(err.Error(), true)
+	}
+	content := []object{{"type": "image", "data": image.Data, "mimeType": image.MimeType}}
+	if scale > 1 {
+		content = append(content, object{"type": "text", "text": fmt.Sprintf("The picture is scaled down: one of its pixels is %d CSS pixels.", scale)})
+	}
+	return object{"content": content}
 }
 
-func (s *server) call(ctx context.Context, called tool.Tool, raw json.RawMessage) toolResult {
+func (s *server) call(ctx context.Context, called tool.Tool, raw json.RawMessage, report func(string)) object {
 	var result json.RawMessage
 	arguments, err := called.Parse(raw)
 	if err == nil {
-		result, err = s.run(ctx, called, arguments)
+		result, err = s.run(ctx, called, arguments, report)
 	}
 	if err != nil {
 		return textResult(err.Error(), true)
@@ -53,18 +72,18 @@ func (s *server) call(ctx context.Context, called tool.Tool, raw json.RawMessage
 		_ = json.Unmarshal(result, &parts.Screenshot)
 	}
 	if image := parts.Screenshot; image != nil {
-		return toolResult{Content: []object{{"type": "image", "data": image.Data, "mimeType": image.MimeType}}}
+		return imageResult(*image)
 	}
 	return textResult(tool.Text(result), parts.OK != nil && !*parts.OK)
 }
 
-func (s *server) run(ctx context.Context, called tool.Tool, arguments tool.Arguments) (result json.RawMessage, err error) {
+func (s *server) run(ctx context.Context, called tool.Tool, arguments tool.Arguments, report func(string)) (result json.RawMessage, err error) {
 	latest, _ := s.latest.Load().(string)
 	switch {
 	case called.Method == schema.BrowserOpen.Method:
 		return s.open(ctx, arguments, latest)
 	case called.Method == schema.AgentRun.Method:
-		return s.runTask(ctx, arguments)
+		return s.runTask(ctx, arguments, report)
 	case called.Method == schema.Browse.Method:
 		arguments["allowedOrigins"] = s.options.Open.AllowedOrigins
 	case arguments["browser"] != nil || !slices.Contains(called.Params, "browser"):
@@ -111,7 +130,7 @@ func (s *server) open(ctx context.Context, arguments tool.Arguments, latest stri
 // lower returns the lower of two limits, where 0 is none.
 func lower[N int | float64](ceiling, asked N) N { return cmp.Or(min(ceiling, asked), ceiling, asked) }
 
-func (s *server) runTask(ctx context.Context, arguments tool.Arguments) (json.RawMessage, error) {
+func (s *server) runTask(ctx context.Context, arguments tool.Arguments, report func(string)) (json.RawMessage, error) {
 	decoded, err := schema.AgentRun.Decode([]byte(plain.JSON(arguments)))
 	if err != nil {
 		return nil, err
@@ -122,7 +141,17 @@ func (s *server) runTask(ctx context.Context, arguments tool.Arguments) (json.Ra
 		MaxSteps: lower(params.Limits.MaxSteps, asked.Limits.MaxSteps), MaxSeconds: lower(params.Limits.MaxSeconds, asked.Limits.MaxSeconds),
 		MaxTokens: lower(params.Limits.MaxTokens, asked.Limits.MaxTokens), MaxDollars: lower(params.Limits.MaxDollars, asked.Limits.MaxDollars),
 	}
-	result, err := agent.Run(ctx, s.caller, params, s.options.Hooks)
+	hooks := s.options.Hooks
+	hooks.Event = func(ctx context.Context, event schema.RunEvent) error {
+		if event.Step != nil {
+			report(event.Step.Tool)
+		}
+		if own := s.options.Hooks.Event; own != nil {
+			return own(ctx, event)
+		}
+		return nil
+	}
+	result, err := agent.Run(ctx, s.caller, params, hooks)
 	// The steps and the script would cost the caller what the run was meant to save it.
 	result.Script = ""
 	return json.RawMessage(plain.JSON(struct {

@@ -497,6 +497,8 @@ export interface ModelReply {
   usage?: Usage;
   /** It comes back in this turn's message. */
   native?: unknown;
+  /** Why the reply ended early, if it did. Its text is then no answer. */
+  stop?: 'length' | 'refusal';
 }
 
 /** ModelRequest is one turn's input. */
@@ -772,6 +774,8 @@ export interface RunResult {
   error?: string;
   /** A program on the SDK that repeats the run's actions with no model. */
   script?: string;
+  /** What the caller should know, though it did not end the run. */
+  warnings?: string[];
 }
 
 /** ScreenshotParams say what to capture, and where to put it. */

@@ -24,6 +24,8 @@ const codeFailed = -32000
 type Dialect struct {
 	// CancelMethod cancels the call whose id is its parameter CancelKey.
 	CancelMethod, CancelKey string
+	// IsCancelSilent says that a cancelled call gets no reply.
+	IsCancelSilent bool
 	// Prepare must not wait: the order of calls is the order in which it is called.
 	Prepare func(method string, params json.RawMessage) (browser.Job, error)
 }
@@ -85,6 +87,9 @@ func (s *session) prepare(name string, params json.RawMessage) (browser.Job, err
 			return nil, schema.Errorf(schema.InvalidParams, "%s takes the id of a request", name)
 		}
 		for _, id := range s.stream.pendingAs(target[s.dialect.CancelKey]) {
+			if s.dialect.IsCancelSilent {
+				s.stream.silence(id)
+			}
 			if cancel, ok := s.cancels.Load(id); ok {
 				cancel.(context.CancelFunc)()
 			}

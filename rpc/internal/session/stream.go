@@ -179,6 +179,15 @@ func (s *stream) pendingAs(id json.RawMessage) (ids []uint64) {
 	return ids
 }
 
+// silence makes a pending call a notification, which gets no reply.
+func (s *stream) silence(own uint64) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if call, isPending := s.pending[own]; isPending {
+		s.pending[own] = pendingCall{batch: call.batch}
+	}
+}
+
 func (s *stream) WriteObject(object any) error {
 	encoded, err := json.Marshal(object)
 	if err != nil {
