@@ -70,7 +70,7 @@ func (p *Pool) prepareDialog(asked request, params schema.DialogParams) (Job, er
 	if found.State().Dialog == nil {
 		return func(context.Context) (any, error) { return act.NoDialog(found), nil }, nil
 	}
-	return asked.queueOn(found, params.TimeoutMs, func(c tab.Call, _ *record.Recorder) (any, error) { return act.AnswerDialog(c, params) }), nil
+	return asked.queueOn(found, params.TimeoutMs, func(c tab.Call, recorder *record.Recorder) (any, error) { return act.AnswerDialog(c, recorder, params) }), nil
 }
 
 func (p *Pool) prepareOpen(asked request, params schema.OpenParams) (Job, error) {

@@ -12,7 +12,7 @@ type Target struct {
 	Index int `json:"index,omitempty" jsonschema:"minimum=1"`
 	// A CSS selector, tried in every frame and shadow root.
 	Selector string `json:"selector,omitempty"`
-	// An action's whole name. Case and surrounding punctuation count only to break a tie.
+	// An action's name, or else the start of only one. Case and surrounding punctuation count only to break a tie.
 	Name string `json:"name,omitempty"`
 	// An ARIA role or an action's kind.
 	Role string `json:"role,omitempty" webskiff:"verbatim"`
@@ -65,15 +65,19 @@ type Outcome struct {
 	// What to do next, or what a diff cannot show.
 	Message string `json:"message,omitempty"`
 	// The outline's lines that went (-) and came (+). After a navigation, the start of the new page.
-	Diff string `json:"diff,omitempty"`
+	Diff string `json:"diff,omitempty" webskiff:"verbatim"`
+	// Lines that went and came since the last reply, and not because of this action. They are told once.
+	Meanwhile string `json:"meanwhile,omitempty" webskiff:"verbatim"`
+	// The writes that the action sent, as in "POST /orders 200". One is a change, whatever the page shows.
+	Requests []string `json:"requests,omitempty"`
 	// What was at the given point.
-	Hit string `json:"hit,omitempty"`
+	Hit string `json:"hit,omitempty" webskiff:"verbatim"`
 	// What the field holds now, where that is not the text given.
 	Value *string `json:"value,omitempty"`
 	// The origin of the field's frame, for the reason secret_needed.
 	Origin string `json:"origin,omitempty"`
 	// What has the focus, after a key moved it.
-	Focused string `json:"focused,omitempty"`
+	Focused string `json:"focused,omitempty" webskiff:"verbatim"`
 	// The HTTP status, after a navigation.
 	Status int     `json:"status,omitempty"`
 	Dialog *Dialog `json:"dialog,omitempty"`
@@ -84,7 +88,7 @@ type Outcome struct {
 	Download *Download `json:"download,omitempty"`
 	// Script errors and failed requests that the action caused.
 	Errors []string `json:"errors,omitempty"`
-	// The page was still busy when the call returned. Do not repeat the action: wait, or look.
+	// The page was still busy when the call returned. Do not repeat the action: page.wait sees it out.
 	Pending bool `json:"pending,omitempty"`
 }
 
@@ -202,7 +206,7 @@ type DialogParams struct {
 	Text *string `json:"text,omitempty"`
 }
 
-// WaitParams give exactly one condition.
+// WaitParams give one condition. With none, the wait is for what the last action left pending.
 type WaitParams struct {
 	Call
 	// The page shows this text.
@@ -219,9 +223,16 @@ type WaitParams struct {
 	Gone bool `json:"gone,omitempty"`
 }
 
+func (p WaitParams) conditions() int {
+	return count(p.Text != "", p.Target != nil, p.URL != "", p.Script != "", p.Resources)
+}
+
+// HasCondition reports whether the wait is for anything but pending work.
+func (p WaitParams) HasCondition() bool { return p.conditions() > 0 }
+
 func (p WaitParams) check() error {
-	if count(p.Text != "", p.Target != nil, p.URL != "", p.Script != "", p.Resources) != 1 {
-		return errors.New("give exactly one of text, target, url, script and resources")
+	if p.conditions() > 1 || (p.Gone && !p.HasCondition()) {
+		return errors.New("give exactly one of text, target, url, script and resources, or none and no gone")
 	}
 	return nil
 }

@@ -16,7 +16,7 @@ type DescribeParams struct {
 // Description says what a target is.
 type Description struct {
 	// The target as the outline shows it, with its row.
-	Label string `json:"label"`
+	Label string `json:"label" webskiff:"verbatim"`
 	Name  string `json:"name,omitempty"`
 	// As for an action; it is left out for anything else.
 	Kind string `json:"kind,omitempty" webskiff:"verbatim"`

@@ -91,7 +91,7 @@ var (
 		action, positional("target files"), mcpTool{params: "target files"}, agentTool{params: "target files"})
 	PageDialog = declare[DialogParams, Outcome]("page.dialog", "Answers the open alert, confirm, prompt or leave-page dialog.",
 		action, positional("accept"), mcpTool{params: "accept text"}, agentTool{params: "accept text"})
-	PageWait = declare[WaitParams, Outcome]("page.wait", "Waits for one condition. Running out of time is a refusal.",
+	PageWait = declare[WaitParams, Outcome]("page.wait", "Waits for one condition, or with none for what the last action left pending. Running out of time is a refusal.",
 		ReadOnly|Journaled|Incidental, mcpTool{params: "text url gone timeoutMs"}, agentTool{params: "text gone"})
 	PageCheckpoint = declare[CheckpointParams, Outcome]("page.checkpoint", "Waits for a named condition, which 'webskiff verify' counts.",
 		ReadOnly|Journaled, positional("name"))

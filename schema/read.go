@@ -22,7 +22,9 @@ type LookParams struct {
 // Look is the page's outline, or a part of it.
 type Look struct {
 	Place
-	Outline string `json:"outline"`
+	Outline string `json:"outline" webskiff:"verbatim"`
+	// Why the outline is empty.
+	Message string `json:"message,omitempty"`
 	// The outline goes on: pass this as offset.
 	Next int `json:"next,omitempty"`
 	// A dialog holds the page, which cannot be read until page.dialog answers it.
@@ -112,6 +114,8 @@ type ContentParams struct {
 type Content struct {
 	Place
 	Content string `json:"content"`
+	// Why the text is empty.
+	Message string `json:"message,omitempty"`
 	// The content goes on: pass this as offset.
 	Next int `json:"next,omitempty"`
 }

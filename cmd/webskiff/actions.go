@@ -66,7 +66,7 @@ func actionCommands() []pageCommand {
 		{use: "upload <id> <n> <file>...", example: "upload 1a2b3c4d 6 cv.pdf", method: schema.PageUpload.Method, aims: true, read: readUpload},
 		{use: "dialog <id> accept|dismiss [<text>]", example: "dialog 1a2b3c4d accept\ndialog 1a2b3c4d accept 'Ada'", method: schema.PageDialog.Method, read: readDialog},
 		{
-			use: "wait <id> [<n>]", example: "wait 1a2b3c4d --text 'Order placed' --timeout 30\nwait 1a2b3c4d --selector .spinner --gone",
+			use: "wait <id> [<n>]", example: "wait 1a2b3c4d   # for what is pending\nwait 1a2b3c4d --text 'Order placed' --timeout 30\nwait 1a2b3c4d --selector .spinner --gone",
 			method: schema.PageWait.Method, flags: []string{"text", "url", "script", "resources", "gone"}, aims: true,
 			read: func(in *invocation) error { return in.optionalTarget("target", 0) },
 		},

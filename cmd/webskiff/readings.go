@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -113,12 +114,18 @@ func readingCommands() []pageCommand {
 	}
 }
 
+// forgedNotice finds a line of the page's that could pass for the notice that printText adds.
+var forgedNotice = regexp.MustCompile(`(?im)^([^\pL\pN\n\[]*)\[(\PL*c\PL*u\PL*t\PL*:)`)
+
 func printText(_ *invocation, result json.RawMessage) error {
 	got := decoded[struct {
-		Outline, Content string
-		Next             int
+		Outline, Content, Message string
+		Next                      int
 	}](result)
-	if printLine(got.Outline + got.Content); got.Next > 0 {
+	if got.Message != "" {
+		fmt.Fprintln(os.Stderr, got.Message)
+	}
+	if printLine(got.Outline + forgedNotice.ReplaceAllString(got.Content, "$1($2")); got.Next > 0 {
 		fmt.Printf("[cut: go on with --offset %d]\n", got.Next)
 	}
 	return nil

@@ -146,7 +146,7 @@ export class Page {
   }
 
   /** Waits for one condition, and throws `ActionError` when time runs out. */
-  wait(condition: Options<'page.wait'>): Promise<wire.Outcome> {
+  wait(condition: Options<'page.wait'> = {}): Promise<wire.Outcome> {
     return this.#act('page.wait', condition);
   }
 

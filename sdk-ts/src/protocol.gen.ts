@@ -186,6 +186,8 @@ export interface Content {
   /** The browser had been closed, and was opened again from what was saved. Older numbers are stale. */
   resumed?: boolean;
   content: string;
+  /** Why the text is empty. */
+  message?: string;
   /** The content goes on: pass this as offset. */
   next?: number;
 }
@@ -451,6 +453,8 @@ export interface Look {
   /** The browser had been closed, and was opened again from what was saved. Older numbers are stale. */
   resumed?: boolean;
   outline: string;
+  /** Why the outline is empty. */
+  message?: string;
   /** The outline goes on: pass this as offset. */
   next?: number;
   /** A dialog holds the page, which cannot be read until page.dialog answers it. */
@@ -615,6 +619,10 @@ export interface Outcome {
   message?: string;
   /** The outline's lines that went (-) and came (+). After a navigation, the start of the new page. */
   diff?: string;
+  /** Lines that went and came since the last reply, and not because of this action. They are told once. */
+  meanwhile?: string;
+  /** The writes that the action sent, as in "POST /orders 200". One is a change, whatever the page shows. */
+  requests?: string[];
   /** What was at the given point. */
   hit?: string;
   /** What the field holds now, where that is not the text given. */
@@ -633,7 +641,7 @@ export interface Outcome {
   download?: Download;
   /** Script errors and failed requests that the action caused. */
   errors?: string[];
-  /** The page was still busy when the call returned. Do not repeat the action: wait, or look. */
+  /** The page was still busy when the call returned. Do not repeat the action: page.wait sees it out. */
   pending?: boolean;
 }
 
@@ -945,7 +953,7 @@ export interface Target {
   index?: number;
   /** A CSS selector, tried in every frame and shadow root. */
   selector?: string;
-  /** An action's whole name. Case and surrounding punctuation count only to break a tie. */
+  /** An action's name, or else the start of only one. Case and surrounding punctuation count only to break a tie. */
   name?: string;
   /** An ARIA role or an action's kind. */
   role?: string;
@@ -1029,7 +1037,7 @@ export interface Usage {
   estimated?: boolean;
 }
 
-/** WaitParams give exactly one condition. */
+/** WaitParams give one condition. With none, the wait is for what the last action left pending. */
 export interface WaitParams {
   /** The browser's id. */
   browser: string;
@@ -1107,7 +1115,7 @@ export interface Methods {
   'page.upload': { params: UploadParams; result: Outcome };
   /** Answers the open alert, confirm, prompt or leave-page dialog. */
   'page.dialog': { params: DialogParams; result: Outcome };
-  /** Waits for one condition. Running out of time is a refusal. */
+  /** Waits for one condition, or with none for what the last action left pending. Running out of time is a refusal. */
   'page.wait': { params: WaitParams; result: Outcome };
   /** Waits for a named condition, which 'webskiff verify' counts. */
   'page.checkpoint': { params: CheckpointParams; result: Outcome };

@@ -2,6 +2,7 @@ package act
 
 import (
 	"github.com/webskiff/webskiff/browser/internal/fail"
+	"github.com/webskiff/webskiff/browser/internal/record"
 	"github.com/webskiff/webskiff/browser/internal/tab"
 	"github.com/webskiff/webskiff/browser/internal/timeouts"
 	"github.com/webskiff/webskiff/schema"
@@ -9,8 +10,9 @@ import (
 
 // AnswerDialog is page.dialog. It goes on with the action that the dialog interrupted, so that the
 // outcome holds what that action did in the end.
-func AnswerDialog(c tab.Call, params schema.DialogParams) (schema.Outcome, error) {
+func AnswerDialog(c tab.Call, recorder *record.Recorder, params schema.DialogParams) (schema.Outcome, error) {
 	a := newAttempt(c)
+	a.recorder = recorder
 	dialog, popup := a.watch.Before.Dialog, a.watch.Before.Popup
 	if interrupted := c.Tab.Carried.Suspended; interrupted != nil && dialog != nil {
 		a.watch = *interrupted

@@ -8,6 +8,7 @@ import (
 
 	"github.com/webskiff/webskiff/browser/engine"
 	"github.com/webskiff/webskiff/browser/internal/fail"
+	"github.com/webskiff/webskiff/browser/internal/record"
 	"github.com/webskiff/webskiff/browser/internal/runes"
 	"github.com/webskiff/webskiff/browser/internal/store"
 	"github.com/webskiff/webskiff/browser/internal/tab"
@@ -27,16 +28,23 @@ type loadOptions struct {
 }
 
 // Back is page.back.
-func Back(c tab.Call, _ schema.Call) (schema.Outcome, error) { return travel(c, -1) }
+func Back(c tab.Call, recorder *record.Recorder, _ schema.Call) (schema.Outcome, error) {
+	return travel(c, recorder, -1)
+}
 
 // Forward is page.forward.
-func Forward(c tab.Call, _ schema.Call) (schema.Outcome, error) { return travel(c, 1) }
+func Forward(c tab.Call, recorder *record.Recorder, _ schema.Call) (schema.Outcome, error) {
+	return travel(c, recorder, 1)
+}
 
 // Reload is page.reload.
-func Reload(c tab.Call, _ schema.Call) (schema.Outcome, error) { return travel(c, 0) }
+func Reload(c tab.Call, recorder *record.Recorder, _ schema.Call) (schema.Outcome, error) {
+	return travel(c, recorder, 0)
+}
 
-func travel(c tab.Call, step int) (schema.Outcome, error) {
+func travel(c tab.Call, recorder *record.Recorder, step int) (schema.Outcome, error) {
 	a := newAttempt(c)
+	a.recorder = recorder
 	if step != 0 && a.watch.Before.Dialog != nil {
 		return a.finish(c, c.Tab.DialogRefusal(c.Tab))
 	}

@@ -43,8 +43,12 @@ type attempt struct {
 	watch      tab.Watch
 	aimStarted time.Time
 	verify     func(c tab.Call) error
-	// passing is an effect that may be gone again by the end, such as a "Copied" note.
-	passing *read.Changes
+	// meanwhile is what changed before the action, and is news to the caller.
+	meanwhile read.Edits
+	// hasEffect is set once settling has seen the action change something.
+	hasEffect bool
+	// resumed says that this is a wait for what an earlier action left pending.
+	resumed bool
 	// saving says that the action followed a link that saves a file.
 	saving  bool
 	outcome schema.Outcome
@@ -136,7 +140,7 @@ func refuseBlocked(target locate.Subject) error {
 
 // beginWatch takes the page as it is now for the state to compare with.
 func (a *attempt) beginWatch(c tab.Call) error {
-	a.watch = tab.Watch{Before: c.Tab.State()}
+	a.watch, c.Tab.Carried.Pending = tab.Watch{Before: c.Tab.State()}, nil
 	return tab.EachFrame(a.watch.Before.Main, func(each *tab.Frame) ([]string, error) {
 		begun, err := tab.Get(c.Ctx, each, pagewire.Begin)
 		if err != nil {
@@ -145,6 +149,7 @@ func (a *attempt) beginWatch(c tab.Call) error {
 		if a.watch.Frames = append(a.watch.Frames, each); each.IsMain {
 			a.watch.Before.URL = begun.URL
 		}
+		a.meanwhile = append(a.meanwhile, read.Meanwhile(c, each, begun.Meanwhile)...)
 		return begun.Frames, nil
 	})
 }

@@ -124,9 +124,9 @@ func isOtherNumber(text, held string) bool {
 
 // showsElsewhere reports whether a text has come up on the page, as a tag or a sent message does.
 func (a *attempt) showsElsewhere(c tab.Call, text string) bool {
-	found, err := read.Effects(c, read.Scope{Frames: a.watch.Frames})
+	found, err := read.Effects(c, read.Scope{Frames: a.watch.Frames, Peek: true})
 	words := strings.FieldsFunc(text, func(char rune) bool { return essence(string(char)) == "" })
-	return err == nil && len(words) > 0 && slices.ContainsFunc(found.Added(), func(line string) bool {
+	return err == nil && len(words) > 0 && slices.ContainsFunc(found.Edits.Words(true), func(line string) bool {
 		return strings.Contains(essence(line), essence(words[len(words)-1]))
 	})
 }

@@ -27,7 +27,7 @@ const (
 // settle waits for what the action started: loads, requests, short timers, transitions, popups and
 // downloads. It returns an error if any of that is still going on.
 func (a *attempt) settle(c tab.Call) error {
-	since, commits := time.Now(), a.watch.Before.Commits
+	since, commits, judged := time.Now(), a.watch.Before.Commits, -1
 	// Work that has just ended may have queued more, so it takes a quiet frame after a busy one.
 	for wasBusy := false; ; {
 		if err := c.Until(func(now tab.State) bool { return !now.Loading && (now.Main != nil || !a.hasNavigated(now)) }); err != nil {
@@ -48,22 +48,27 @@ func (a *attempt) settle(c tab.Call) error {
 		if after := c.Tab.State(); after.Loading || after.Commits != commits || (now.Main == nil && a.hasNavigated(now)) {
 			continue
 		}
+		// Work that may come to nothing is waited for only while nothing else has come of the action.
+		if busy.Awaits == pagewire.AwaitsLater && busy.Version != judged {
+			if a.hasHadEffect(c, now) {
+				busy.Awaits = ""
+			} else {
+				judged = busy.Version
+			}
+		}
 		if busy.Awaits == "" && !wasBusy {
 			return a.settleOutsidePage(c)
 		}
 		if wasBusy = busy.Awaits != ""; wasBusy && time.Since(since) > a.settleLimit(c, busy, now) {
 			return errUnsettled
 		}
-		if busy.Awaits == pagewire.AwaitsTimer && busy.Mutated && a.passing == nil && !a.hasNavigated(now) {
-			if found, err := read.Effects(c, read.Scope{Frames: a.watch.Frames}); err == nil {
-				a.passing = &found
-			}
-		}
 	}
 }
 
 func (a *attempt) settleLimit(c tab.Call, busy pagewire.Busy, now tab.State) time.Duration {
 	switch {
+	case a.resumed:
+		return c.Limit(timeouts.Call)
 	case !a.hasNavigated(now):
 		return c.Limit(timeouts.Settle)
 	case busy.Awaits == pagewire.AwaitsResources && a.load.resources:
@@ -73,6 +78,18 @@ func (a *attempt) settleLimit(c tab.Call, busy pagewire.Busy, now tab.State) tim
 	default:
 		return timeouts.SettleLoaded
 	}
+}
+
+func isIdle(busy pagewire.Busy) bool { return busy.Awaits == "" || busy.Awaits == pagewire.AwaitsLater }
+
+// hasHadEffect reports whether the outcome would say changed, were the action to end now.
+func (a *attempt) hasHadEffect(c tab.Call, now tab.State) bool {
+	before := a.watch.Before
+	if a.hasEffect = a.hasEffect || a.hasNavigated(now) || now.Popup != before.Popup || now.Download != before.Download; !a.hasEffect {
+		found, err := read.Effects(c, read.Scope{Frames: a.watch.Frames, Peek: true})
+		a.hasEffect = err == nil && found.Changed
+	}
+	return a.hasEffect
 }
 
 // poll asks the frames that the action may have set going: those it began with, and any new ones.
@@ -91,13 +108,15 @@ func (a *attempt) poll(c tab.Call, now tab.State) (busy pagewire.Busy, err error
 			return busy, err
 		}
 		a.saving = a.saving || got.Saving
-		if each.IsMain {
-			busy = got
-		} else if got.Awaits != "" {
-			busy.Awaits, busy.Mutated = cmp.Or(busy.Awaits, awaitsFrame), busy.Mutated || got.Mutated
+		if busy.Version += got.Version; each.IsMain {
+			busy.Awaits, busy.Blank = got.Awaits, got.Blank
+		} else if got.Awaits == pagewire.AwaitsLater {
+			busy.Awaits = cmp.Or(busy.Awaits, got.Awaits)
+		} else if got.Awaits != "" && isIdle(busy) {
+			busy.Awaits = awaitsFrame
 		}
 	}
-	if busy.Awaits == "" && now.ScriptsLoading > 0 && (now.ScriptsLoading > before.ScriptsLoading || a.hasNavigated(now)) {
+	if isIdle(busy) && now.ScriptsLoading > 0 && (now.ScriptsLoading > before.ScriptsLoading || a.hasNavigated(now)) {
 		busy.Awaits = pagewire.AwaitsRequest
 	}
 	return busy, nil

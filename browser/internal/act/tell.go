@@ -38,15 +38,36 @@ func (a *attempt) tell(c tab.Call, err error) (schema.Outcome, error) {
 	}
 	now := c.Tab.State()
 	a.addEvents(c, now)
+	c.Tab.Carried.Pending, c.Tab.Carried.Told = nil, now.Main
 	if c.Interruption() == nil {
 		// A huge page takes longer to read, which the caller's own timeout may allow for.
 		a.addChanges(c.Overtime(max(timeouts.Report, c.Limit(0)-c.Elapsed())), now)
+	}
+	if a.outcome.Pending {
+		c.Tab.Carried.Pending = &a.watch
 	}
 	return a.verdict(c, err), nil
 }
 
 // tellUnsent is tell for an action that sent nothing.
 func (a *attempt) tellUnsent(c tab.Call, err error) (schema.Outcome, error) {
+	if err = asRefusal(c, err); err != nil && fail.ReasonOf(err) == "" {
+		return a.outcome, err
+	}
+	for _, each := range a.watch.Frames {
+		_, _ = tab.Get(c.Overtime(timeouts.Probe).Ctx, each, pagewire.Abandon)
+	}
+	a.outcome.Dialog = c.Tab.State().OpenDialog()
+	// A refusal is often due to a change that the caller has not heard of.
+	if reason := fail.ReasonOf(err); len(a.watch.Frames) == 0 && reason != "timeout" && reason != "dialog_open" && a.outcome.Dialog == nil {
+		found, _ := read.News(c.Overtime(timeouts.Probe), false, false)
+		a.meanwhile = found.Edits
+	}
+	return a.verdict(c, err), nil
+}
+
+// asRefusal turns the errors that left the page as it was into refusals.
+func asRefusal(c tab.Call, err error) error {
 	if errors.Is(err, engine.ErrGone) && c.Interruption() == nil {
 		err = fail.Refuse("stale", "The page or frame was replaced before the action could be sent. Look at it again.")
 	}
@@ -56,19 +77,13 @@ func (a *attempt) tellUnsent(c tab.Call, err error) (schema.Outcome, error) {
 	if err != nil && fail.Classify(err).Kind == schema.Timeout {
 		err = fail.Refuse("timeout", "Nothing was sent, because %v.", err)
 	}
-	if err != nil && fail.ReasonOf(err) == "" {
-		return a.outcome, err
-	}
-	for _, each := range a.watch.Frames {
-		_, _ = tab.Get(c.Overtime(timeouts.Probe).Ctx, each, pagewire.Abandon)
-	}
-	a.outcome.Dialog = c.Tab.State().OpenDialog()
-	return a.verdict(c, err), nil
+	return err
 }
 
 func (a *attempt) verdict(c tab.Call, err error) schema.Outcome {
 	outcome, before := a.outcome, a.watch.Before
 	outcome.Place, outcome.Reason = c.Place(), fail.ReasonOf(err)
+	outcome.Meanwhile = a.meanwhile.Write(read.ForMeanwhile, &c.Tab.Storage.Secrets)
 	if outcome.OK = outcome.Reason == ""; !outcome.OK {
 		outcome.Message = strings.TrimSpace(err.Error() + " " + outcome.Message)
 	}
@@ -100,14 +115,14 @@ func (a *attempt) addEvents(c tab.Call, now tab.State) {
 	outcome.Changed = a.hasNavigated(now) || outcome.Closed || outcome.Dialog != nil || outcome.Opened != "" || outcome.Download != nil
 }
 
-// addChanges adds what the page says has changed, and ends the watch.
+// addChanges adds what the page says has changed, and ends the watch unless more may come.
 func (a *attempt) addChanges(c tab.Call, now tab.State) {
 	outcome := &a.outcome
 	if outcome.Pending && !c.Answers() {
 		a.note("The page is busy and does not answer, so what changed is not known.")
 		return
 	}
-	scope := read.Scope{Frames: a.watch.Frames, Last: true}
+	scope := read.Scope{Frames: a.watch.Frames, Last: !outcome.Pending}
 	if a.hasNavigated(now) {
 		scope.Frames, scope.Whole = []*tab.Frame{c.Main()}, !a.load.noDiff
 	}
@@ -117,10 +132,16 @@ func (a *attempt) addChanges(c tab.Call, now tab.State) {
 		a.note("The page could not be read afterwards, so what changed is not known.")
 		return
 	}
-	found.OrPassing(a.passing)
+	a.add(c, found)
+}
+
+func (a *attempt) add(c tab.Call, found read.Changes) {
+	outcome := &a.outcome
+	a.recorder.NoteEdits(found.Edits)
+	a.meanwhile, outcome.Requests = append(a.meanwhile, found.Meanwhile...), append(outcome.Requests, found.Requests...)
 	outcome.Changed = outcome.Changed || found.Changed
 	outcome.Errors = append(outcome.Errors, found.Problems...)
-	outcome.Diff = found.Diff(&c.Tab.Storage.Secrets)
+	outcome.Diff = found.Edits.Write(read.ForDiff, &c.Tab.Storage.Secrets)
 	for _, note := range slices.Compact(found.Notes) {
 		a.note(note)
 	}

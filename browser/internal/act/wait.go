@@ -13,6 +13,7 @@ import (
 	"github.com/webskiff/webskiff/browser/internal/locate"
 	"github.com/webskiff/webskiff/browser/internal/pagewire"
 	"github.com/webskiff/webskiff/browser/internal/read"
+	"github.com/webskiff/webskiff/browser/internal/record"
 	"github.com/webskiff/webskiff/browser/internal/runes"
 	"github.com/webskiff/webskiff/browser/internal/tab"
 	"github.com/webskiff/webskiff/browser/internal/timeouts"
@@ -20,36 +21,78 @@ import (
 	"github.com/webskiff/webskiff/schema"
 )
 
-// Wait is page.wait. It causes nothing, so its diff holds all that changed meanwhile.
-func Wait(c tab.Call, params schema.WaitParams) (schema.Outcome, error) {
-	var baseline read.Baseline
+// Wait is page.wait. It causes nothing, so its diff holds all that the caller has not been told.
+func Wait(c tab.Call, recorder *record.Recorder, params schema.WaitParams) (schema.Outcome, error) {
+	a := newAttempt(c)
+	a.recorder = recorder
+	var early read.Changes
 	err := c.Ready()
+	switch {
+	case err != nil:
+	case params.HasCondition():
+		early, err = awaitCondition(c, params)
+	default:
+		err = a.finishPending(c)
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = fail.Refuse("timeout", "The condition did not hold within %s. Look at the page, or wait longer.", c.Limit(timeouts.Call).Round(time.Millisecond))
+	}
+	if err = asRefusal(c, err); err != nil && fail.ReasonOf(err) == "" {
+		return a.outcome, err
+	}
+	if a.outcome.Dialog = c.Tab.State().OpenDialog(); a.outcome.Dialog == nil && (err == nil || c.Answers()) {
+		late, _ := read.News(c.Overtime(timeouts.Report), a.resumed, a.resumed && !a.outcome.Pending)
+		late.Edits = append(early.Edits, late.Edits...)
+		a.add(c, early)
+		a.add(c, late)
+	}
+	return a.verdict(c, err), nil
+}
+
+// awaitCondition returns the news that there was as it began to wait. Taking that gives a page which
+// the caller has never read a state to compare with.
+func awaitCondition(c tab.Call, params schema.WaitParams) (early read.Changes, err error) {
 	for try := 0; err == nil; try++ {
 		var met bool
 		if met, err = tab.Read(c, func(main *tab.Frame) (bool, error) { return holds(c, main, params) }); err != nil || met != params.Gone {
 			break
 		}
 		if try == 0 {
-			baseline = read.NewBaseline(c)
+			early, _ = read.News(c, false, false)
 		}
 		err = timeouts.Pause(c.Ctx, 2*timeouts.Poll)
 	}
-	if errors.Is(err, context.DeadlineExceeded) {
-		err = fail.Refuse("timeout", "The condition did not hold within %s. Look at the page, or wait longer.", c.Limit(timeouts.Call).Round(time.Millisecond))
+	return early, err
+}
+
+// finishPending settles what the last action left pending, or else any load that is under way.
+func (a *attempt) finishPending(c tab.Call) error {
+	since := a.watch
+	if pending := c.Tab.Carried.Pending; pending != nil {
+		a.watch, a.resumed = *pending, true
 	}
-	a := newAttempt(c)
-	if err == nil {
-		found := baseline.Since(c.Overtime(timeouts.Report))
-		a.outcome.Changed, a.outcome.Diff = found.Changed, found.Diff(&c.Tab.Storage.Secrets)
+	err := a.settle(c)
+	now := c.Tab.State()
+	// A download or a popup may have begun in the action, but its page was told then.
+	if a.watch.Before.Commits = since.Before.Commits; now.Dialog != nil {
+		c.Tab.Carried.Suspended, err = &tab.Watch{Before: a.watch.Before, Frames: a.watch.Frames}, nil
 	}
-	return a.tellUnsent(c, err)
+	if a.addEvents(c, now); err == nil {
+		c.Tab.Carried.Pending = nil
+		return nil
+	}
+	if c.Interruption() != nil {
+		return err
+	}
+	a.outcome.Pending = true
+	return fail.Refuse("timeout", "The page is still busy after %s. Wait again, or go on: some work never ends.", c.Limit(timeouts.Call).Round(time.Millisecond))
 }
 
 func holds(c tab.Call, main *tab.Frame, params schema.WaitParams) (bool, error) {
 	switch {
 	case params.Text != "":
 		words, err := read.Words(c)
-		return strings.Contains(runes.Fold(words), runes.Fold(params.Text)), err
+		return strings.Contains(runes.Fold(words), runes.Fold(c.Tab.Storage.Secrets.Hide(params.Text))), err
 	case params.Target != nil:
 		return locate.IsShown(c, *params.Target)
 	case params.URL != "":
@@ -66,7 +109,8 @@ func holds(c tab.Call, main *tab.Frame, params schema.WaitParams) (bool, error) 
 // Checkpoint is page.checkpoint.
 func Checkpoint(c tab.Call, params schema.CheckpointParams) (outcome schema.Outcome, err error) {
 	if params.Download == "" {
-		outcome, err = Wait(c, schema.WaitParams{Text: params.Text, URL: params.URL, Target: params.Target})
+		outcome, err = Wait(c, nil, schema.WaitParams{Text: params.Text, URL: params.URL, Target: params.Target})
+		outcome.Meanwhile = outcome.Diff
 	} else {
 		outcome.OK = awaitDownload(c, params.Download)
 		outcome.Place, outcome.Download, err = c.Place(), c.Tab.State().Download, c.Unhurried().Ctx.Err()

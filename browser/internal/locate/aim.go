@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/webskiff/webskiff/browser/engine"
 	"github.com/webskiff/webskiff/browser/internal/fail"
 	"github.com/webskiff/webskiff/browser/internal/pagewire"
 	"github.com/webskiff/webskiff/browser/internal/tab"
@@ -32,6 +33,12 @@ func Aim(c tab.Call, target Subject, input Input) (pagewire.Point, error) {
 	for started, first := time.Now(), true; ; first = false {
 		aimed, err := aimOnce(c, target.Frame, pagewire.AimParams{ID: target.ID, First: first, ForKeys: input == Keys, Steady: time.Since(started) < timeouts.Steady})
 		switch reason := fail.ReasonOf(err); {
+		case err == nil && aimed.Hover && time.Since(started) > c.Limit(timeouts.Cover):
+			return aimed.Point, fail.Refuse("hidden", "%s did not show under the pointer. Hover over whatever holds it, then look again.", target.Label)
+		case err == nil && aimed.Hover:
+			if err := hover(c, aimed.Point); err != nil {
+				return aimed.Point, err
+			}
 		case err == nil && (!aimed.Scrolled || time.Since(started) > timeouts.Steady):
 			return aimed.Point, nil
 		case err == nil:
@@ -56,6 +63,12 @@ func Aim(c tab.Call, target Subject, input Input) (pagewire.Point, error) {
 	}
 }
 
+func hover(c tab.Call, at pagewire.Point) error {
+	running, view := c.Tab.View()
+	c.Tab.Carried.Mouse.At = at
+	return running.Engine.Mouse(c.Ctx, engine.MouseEvent{View: view, Action: engine.MouseMove, X: at.X, Y: at.Y})
+}
+
 // AimNow scrolls to a target and returns a point on it, without waiting for it to stop or come clear.
 func AimNow(c tab.Call, target Subject) (pagewire.Point, error) {
 	aimed, err := aimOnce(c, target.Frame, pagewire.AimParams{ID: target.ID, ForKeys: true})
@@ -66,9 +79,9 @@ func AimNow(c tab.Call, target Subject) (pagewire.Point, error) {
 func aimOnce(c tab.Call, in *tab.Frame, params pagewire.AimParams) (pagewire.Aimed, error) {
 	aimed, err := tab.Ask(c.Ctx, in, pagewire.Aim, params)
 	for parent, token := in.Parent(); parent != nil && err == nil; parent, token = parent.Parent() {
-		scrolled := aimed.Scrolled
+		inner := aimed
 		aimed, err = tab.Ask(c.Ctx, parent, pagewire.AimThrough, pagewire.AimThroughParams{Point: aimed.Point, Token: token, Steady: params.Steady})
-		aimed.Scrolled = aimed.Scrolled || scrolled
+		aimed.Scrolled, aimed.Hover = aimed.Scrolled || inner.Scrolled, inner.Hover
 	}
 	return aimed, err
 }

@@ -29,7 +29,7 @@ func Inspect(c tab.Call, element tab.Element) (Subject, error) { return inspect(
 
 func inspect(c tab.Call, element tab.Element, fresh bool) (Subject, error) {
 	facts, err := tab.Ask(c.Ctx, element.Frame, pagewire.Inspect, pagewire.InspectParams{ID: element.ID, Fresh: fresh})
-	return Subject{Frame: element.Frame, ID: element.ID, Label: element.Frame.Number(facts.Label), Facts: facts}, err
+	return Subject{Frame: element.Frame, ID: element.ID, Label: element.Frame.Text(facts.Label), Facts: facts}, err
 }
 
 // Find resolves a target and learns what it is.
@@ -84,7 +84,7 @@ func FollowFocus[P any](c tab.Call, command pagewire.Command[P, pagewire.Focused
 		}
 		child := in.Child(found.Frame)
 		if child == nil {
-			return Focus{tab.Element{Frame: in, ID: found.ID}, in.Number(found.Label), found}, nil
+			return Focus{tab.Element{Frame: in, ID: found.ID}, in.Text(found.Label), found}, nil
 		}
 		in = child
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/webskiff/webskiff/browser/engine"
 	"github.com/webskiff/webskiff/browser/internal/fail"
+	"github.com/webskiff/webskiff/browser/internal/outline"
 	"github.com/webskiff/webskiff/browser/internal/pagewire"
 	"github.com/webskiff/webskiff/browser/internal/tab"
 	"github.com/webskiff/webskiff/browser/internal/timeouts"
@@ -19,15 +20,16 @@ import (
 type Match struct {
 	Element tab.Element
 	// At is set when the target was a point.
-	At    *pagewire.Point
-	label pagewire.Label
+	At     *pagewire.Point
+	label  pagewire.Label
+	writer outline.Writer
 }
 
 // Label describes the match as the search saw it. One that was named by number has none.
-func (m Match) Label() string { return m.Element.Frame.Number(m.label) }
+func (m Match) Label() string { return m.writer.Label(m.label) }
 
 // IsExactPoint reports a point that is on no control, as on a canvas or a map.
-func (m Match) IsExactPoint() bool { return m.At != nil && len(m.label.IDs()) == 0 }
+func (m Match) IsExactPoint() bool { return m.At != nil && len(pagewire.IDs(m.label)) == 0 }
 
 // Mode says what a search may match.
 type Mode struct {
@@ -130,7 +132,7 @@ func byPoint(c tab.Call, at pagewire.Point) (Match, error) {
 		}
 		child := in.Child(hit.Frame)
 		if child == nil {
-			return Match{Element: tab.Element{Frame: in, ID: hit.ID}, At: &at, label: hit.Label}, nil
+			return Match{Element: tab.Element{Frame: in, ID: hit.ID}, At: &at, label: hit.Label, writer: in.Writer()}, nil
 		}
 		in, local = child, pagewire.Point{X: hit.X, Y: hit.Y}
 	}
@@ -159,11 +161,11 @@ func search(c tab.Call, target schema.Target, mode Mode) (matches, near []Match,
 		}
 		for _, each := range found.Matches {
 			if found.Rank == best {
-				matches = append(matches, Match{Element: tab.Element{Frame: in, ID: each.ID}, label: each.Label})
+				matches = append(matches, Match{Element: tab.Element{Frame: in, ID: each.ID}, label: each.Label, writer: in.Writer()})
 			}
 		}
 		for _, label := range found.Near {
-			near = append(near, Match{Element: tab.Element{Frame: in}, label: label})
+			near = append(near, Match{Element: tab.Element{Frame: in}, label: label, writer: in.Writer()})
 		}
 		return found.Frames, err
 	})

@@ -7,11 +7,13 @@ import (
 	"testing"
 
 	"github.com/webskiff/webskiff/browser/internal/fail"
+	"github.com/webskiff/webskiff/browser/internal/pagewire"
 	"github.com/webskiff/webskiff/schema"
 )
 
 func TestPickTakesOneMatchOrSaysWhyNot(t *testing.T) {
-	two := []Match{{label: "Save draft"}, {label: "Save all"}}
+	named := func(name string) Match { return Match{label: pagewire.Label{{Text: name, Kind: pagewire.OwnSpan}}} }
+	two := []Match{named("Save draft"), named("Save all")}
 	for _, each := range []struct {
 		nth           *int
 		matches, near []Match

@@ -105,6 +105,12 @@ type Facts struct {
 	Multiline bool `json:"multiline"`
 }
 
+// Described is a description whose label is yet to be written.
+type Described struct {
+	Label Label              `json:"label"`
+	Facts schema.Description `json:"facts"`
+}
+
 // StableTargetParams name the element that needs a lasting name.
 type StableTargetParams struct {
 	ID int `json:"id"`

@@ -45,6 +45,8 @@ type AimThroughParams struct {
 type Aimed struct {
 	Point
 	Scrolled bool `json:"scrolled"`
+	// Hover says that the target shows only once the pointer is at this point, and must then be aimed at again.
+	Hover bool `json:"hover,omitempty"`
 }
 
 // ControlRects are the places of a frame's controls.

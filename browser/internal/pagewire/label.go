@@ -1,52 +1,72 @@
 package pagewire
 
-import (
-	"regexp"
-	"strconv"
-	"strings"
+// SpanKind says whose words a span holds, and so how the host writes them.
+type SpanKind string
+
+// The kinds of span. One with no kind is the page's prose.
+const (
+	// CodeSpan is the page's code, which is given letter for letter.
+	CodeSpan SpanKind = "code"
+	// ValueSpan is what a field holds.
+	ValueSpan SpanKind = "value"
+	// OwnSpan is our own words, which are neither masked nor escaped.
+	OwnSpan SpanKind = "own"
+	// MarkSpan is the words of a mark, such as a control's kind and states.
+	MarkSpan SpanKind = "mark"
 )
 
-// Label is text that may name elements by their frame's own ids. The tab turns those into numbers.
-type Label string
+// Values lists the kinds.
+func (SpanKind) Values() []SpanKind { return []SpanKind{CodeSpan, ValueSpan, OwnSpan, MarkSpan} }
 
-var idMark = regexp.MustCompile("\x01[0-9]+\x02")
-
-// frameMark starts a line that stands for a child frame's lines. The frame's token follows.
-const frameMark = "\x04"
-
-func idIn(mark string) int {
-	id, _ := strconv.Atoi(mark[1 : len(mark)-1])
-	return id
+// Span is a stretch of one kind of text.
+type Span struct {
+	Text string   `json:"text"`
+	Kind SpanKind `json:"kind,omitempty"`
+	// ID is the control that a mark stands for.
+	ID int `json:"id,omitempty"`
 }
 
-// IDs lists the elements that the label names, in order.
-func (l Label) IDs() (ids []int) {
-	for _, mark := range idMark.FindAllString(string(l), -1) {
-		ids = append(ids, idIn(mark))
+// IsPageText reports whether the page chose the span's words.
+func (s Span) IsPageText() bool { return s.Kind != OwnSpan && s.Kind != MarkSpan }
+
+// Label is text that may name elements by their frame's own ids. Package outline writes it.
+type Label = []Span
+
+// IDs lists the elements that a label names, in order.
+func IDs(l Label) (ids []int) {
+	for _, span := range l {
+		if span.ID != 0 {
+			ids = append(ids, span.ID)
+		}
 	}
 	return ids
 }
 
-// Numbered returns the text with a number for each id.
-func (l Label) Numbered(numberOf func(id int) int) string {
-	return idMark.ReplaceAllStringFunc(string(l), func(mark string) string { return strconv.Itoa(numberOf(idIn(mark))) })
+// LineKind says what a line is, where that matters to the host.
+type LineKind string
+
+// The kinds of line. One with no kind is prose.
+const (
+	HeadingLine LineKind = "heading"
+	RowLine     LineKind = "row"
+	// CodeLine stands between two of FenceLine, and holds no marks.
+	CodeLine  LineKind = "code"
+	FenceLine LineKind = "fence"
+	// FrameLine stands for a child frame's lines.
+	FrameLine LineKind = "frame"
+)
+
+// Values lists the kinds.
+func (LineKind) Values() []LineKind {
+	return []LineKind{HeadingLine, RowLine, CodeLine, FenceLine, FrameLine}
 }
 
-// Unnumbered returns the text without its ids.
-func (l Label) Unnumbered() string { return idMark.ReplaceAllString(string(l), "") }
-
-// Frame returns the token of the child frame that a line stands for, if it does.
-func (l Label) Frame() (token string, ok bool) { return strings.CutPrefix(string(l), frameMark) }
-
-// Problem is an error that the page met: an exception, or a request that failed.
-type Problem string
-
-var failedRequest = regexp.MustCompile(`^\w+ (https?://\S+) failed`)
-
-// FailedRequest returns the address of a request that got no answer, if that is the problem.
-func (p Problem) FailedRequest() (address string, ok bool) {
-	if parts := failedRequest.FindStringSubmatch(string(p)); parts != nil {
-		return parts[1], true
-	}
-	return "", false
+// Line is one line of a frame's reading.
+type Line struct {
+	Spans Label    `json:"spans"`
+	Kind  LineKind `json:"kind,omitempty"`
+	// Key is the line as it is compared: without its ids, and without what changes by itself.
+	Key string `json:"key,omitempty"`
+	// Frame is the child frame's token.
+	Frame string `json:"frame,omitempty"`
 }

@@ -39,23 +39,29 @@ type ContentParams struct {
 	// Actions asks for the controls as data, and Details for their tags and selectors too.
 	Actions bool `json:"actions,omitempty"`
 	Details bool `json:"details,omitempty"`
+	// Unfolded lists like cells one by one, however many there are.
+	Unfolded bool `json:"unfolded,omitempty"`
+	// Told says that the caller gets these lines, so that later changes are news from here on.
+	Told bool `json:"told,omitempty"`
 }
 
 // PageContent is one frame's reading.
 type PageContent struct {
-	Lines   []Label       `json:"lines"`
-	Actions []FrameAction `json:"actions,omitempty"`
-	// Outline comes with the actions, which are numbered in its order.
-	Outline   []Label  `json:"outline,omitempty"`
-	Passwords []string `json:"passwords"`
+	Lines []Line `json:"lines"`
+	// Actions are in the outline's order, so that both number them alike.
+	Actions   []FrameAction `json:"actions,omitempty"`
+	Passwords []string      `json:"passwords"`
 	// Cut says that the page was too large or too deep to read whole.
 	Cut bool `json:"cut"`
+	// Blank says why there are no lines.
+	Blank string `json:"blank,omitempty"`
 }
 
-// FrameAction is a control, with its frame's id for it in place of a number.
+// FrameAction is a control with its frame's id for it, or else the token of a child frame.
 type FrameAction struct {
-	ID int `json:"id"`
-	schema.Action
+	ID     int            `json:"id,omitempty"`
+	Action *schema.Action `json:"action,omitempty"`
+	Frame  string         `json:"frame,omitempty"`
 }
 
 // HTMLParams say whose markup is wanted.

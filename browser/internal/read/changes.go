@@ -4,33 +4,26 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/webskiff/webskiff/browser/engine"
-	"github.com/webskiff/webskiff/browser/internal/diff"
 	"github.com/webskiff/webskiff/browser/internal/pagewire"
 	"github.com/webskiff/webskiff/browser/internal/tab"
 )
 
-// Changes are what happened to the page's content.
+// Changes are what happened to the page.
 type Changes struct {
 	Changed bool
-	// Notes tell of changes that no line shows, and Problems of the page's own errors.
-	Notes, Problems []string
-	edits           []edit
+	Edits   Edits
+	// Meanwhile is what came and went for other causes.
+	Meanwhile Edits
+	// Notes tell of changes that no line shows, Problems of the page's own errors, and Requests of its writes.
+	Notes, Problems, Requests []string
 }
 
-// edit is a line that came or went.
-type edit struct {
-	added bool
-	frame *tab.Frame
-	text  pagewire.Label
-}
-
-var unwrittenNotes = map[string]string{
-	"canvas": "A canvas was drawn on; a screenshot shows it.",
-	"media":  "Playback started or stopped.",
-	"style":  "The page's appearance changed, but not its text; a screenshot shows it.",
+var unwrittenNotes = map[pagewire.Unwritten]string{
+	pagewire.Drawn:    "A canvas was drawn on; a screenshot shows it.",
+	pagewire.Played:   "Playback started or stopped.",
+	pagewire.Restyled: "The page's appearance changed, but not its text; a screenshot shows it.",
 }
 
 // Scope says where an action's effects are gathered.
@@ -38,126 +31,99 @@ type Scope struct {
 	Frames []*tab.Frame
 	// Whole says that the first frame is a new document, all of whose lines have come.
 	Whole bool
-	// Last ends the watch.
-	Last bool
+	// Peek leaves the effects to be gathered again. Last ends the watch.
+	Peek, Last bool
 }
 
 // Effects gathers what has changed since the watch began.
 func Effects(c tab.Call, scope Scope) (found Changes, err error) {
-	var unwritten []string
+	var unwritten []pagewire.Unwritten
+	var passing Edits
 	for _, each := range scope.Frames {
-		got, err := tab.Ask(c.Ctx, each, pagewire.Effects, pagewire.EffectsParams{Last: scope.Last})
+		got, err := tab.Ask(c.Ctx, each, pagewire.Effects, pagewire.EffectsParams{Peek: scope.Peek, Last: scope.Last})
 		if errors.Is(err, engine.ErrGone) && each != nil && !each.IsMain {
 			continue
 		} else if err != nil {
 			return found, err
 		}
-		c.Tab.Storage.Secrets.AddPasswords(got.Passwords...)
-		unwritten = append(unwritten, got.Unwritten...)
-		for _, problem := range got.Problems {
-			text := string(problem)
-			if address, ok := problem.FailedRequest(); ok {
-				text = c.Tab.Storage.Policy.ExplainRequest(address, text)
-			}
-			found.Problems = append(found.Problems, text)
-		}
-		for _, note := range got.Notes {
-			found.Notes = append(found.Notes, each.Number(note))
-		}
-		found.compare(c, each, got.Before, got.After)
+		passing, unwritten = append(passing, found.addSignals(c, each, got)...), append(unwritten, got.Unwritten...)
+		caused, changed := editsOf(c, each, got.Caused)
+		all, _ := editsOf(c, each, got.All)
+		found.Changed, found.Edits, found.Meanwhile = found.Changed || changed, append(found.Edits, caused...), append(found.Meanwhile, all.without(caused)...)
 	}
 	if scope.Whole {
-		found.edits = wholeFrame(c, scope.Frames[0])
+		found.Edits = wholeFrame(c, scope.Frames[0])
 	}
+	found.addPassing(passing)
 	for _, effect := range unwritten {
-		if note := unwrittenNotes[effect]; note != "" && (effect != "style" || (len(found.edits) == 0 && !found.Changed)) {
+		if note := unwrittenNotes[effect]; note != "" && (effect != pagewire.Restyled || (len(found.Edits) == 0 && !found.Changed)) {
 			found.Notes = append(found.Notes, note)
 		}
 	}
-	found.Changed = found.Changed || len(unwritten) > 0
+	found.Changed = found.Changed || len(unwritten) > 0 || len(found.Requests) > 0
 	return found, nil
 }
 
-// OrPassing falls back on an effect that was gone again by the end, such as a "Copied" note.
-func (ch *Changes) OrPassing(passing *Changes) {
-	if !ch.Changed && passing != nil && passing.Changed {
-		ch.Changed, ch.edits = true, passing.edits
-		ch.Notes = append(ch.Notes, "This showed for a moment, and is gone again.")
-	}
-}
-
-// Added returns the lines that came, without numbers.
-func (ch *Changes) Added() (lines []string) {
-	for _, each := range ch.edits {
-		if each.added {
-			lines = append(lines, each.text.Unnumbered())
+// News gathers all that the caller has not been told, whatever caused it. A document that the caller
+// has not read is news as a whole if it has replaced another, or if orWhole is set. last ends any watch.
+func News(c tab.Call, orWhole, last bool) (found Changes, err error) {
+	main, known := c.Main(), c.Tab.Carried.Told
+	var passing Edits
+	isNew := known != nil && known != main
+	err = tab.EachFrame(main, func(each *tab.Frame) ([]string, error) {
+		got, err := tab.Ask(c.Ctx, each, pagewire.News, pagewire.NewsParams{Last: last})
+		if err != nil {
+			return nil, err
 		}
+		passing = append(passing, found.addSignals(c, each, got)...)
+		edits, changed := editsOf(c, each, got.All)
+		found.Changed, found.Edits = found.Changed || changed, append(found.Edits, edits...)
+		isNew = isNew || (each.IsMain && got.All == nil && orWhole)
+		return got.Frames, nil
+	})
+	if c.Tab.Carried.Told = main; isNew {
+		found.Changed, found.Edits = true, wholeFrame(c, main)
 	}
-	return lines
+	found.addPassing(passing)
+	return found, err
 }
 
-func (ch *Changes) compare(c tab.Call, in *tab.Frame, before, after []pagewire.Line) {
-	isAmbient := func(each pagewire.Line) bool { return strings.Trim(each.Key, " |-#") == "" }
-	before, after = slices.DeleteFunc(before, isAmbient), slices.DeleteFunc(after, isAmbient)
-	ch.Changed = ch.Changed || !slices.EqualFunc(before, after, func(x, y pagewire.Line) bool { return x.Key == y.Key })
-	for _, step := range diff.Lines(identities(before), identities(after)) {
-		source := before
-		if step.Added {
-			source = after
-		}
-		text := source[step.Index].Text
-		token, isFrame := text.Frame()
-		switch {
-		case !isFrame:
-			ch.edits = append(ch.edits, edit{step.Added, in, text})
-		case step.Added:
-			if child := in.Child(token); child != nil {
-				ch.edits = append(ch.edits, wholeFrame(c, child)...)
-			}
-		}
+// Meanwhile returns what a frame says that the caller has missed, as its watch begins.
+func Meanwhile(c tab.Call, in *tab.Frame, missed *pagewire.Difference) Edits {
+	if known := c.Tab.Carried.Told; in.IsMain && known != nil && known != in {
+		return wholeFrame(c, in)
 	}
-}
-
-// identities tell a rebuilt line from its old self. That is no change, but the reader needs its new numbers.
-func identities(lines []pagewire.Line) []string {
-	all := make([]string, len(lines))
-	for i, each := range lines {
-		all[i] = fmt.Sprint(each.Key, each.Text.IDs())
-	}
-	return all
-}
-
-// wholeFrame returns a new document's outline as added lines.
-func wholeFrame(c tab.Call, in *tab.Frame) (edits []edit) {
-	add := func(from *tab.Frame, line pagewire.Label) { edits = append(edits, edit{true, from, line}) }
-	_ = walker{take: add}.walk(c, in, pagewire.ContentParams{Format: pagewire.Outline})
+	edits, _ := editsOf(c, in, missed)
 	return edits
 }
 
-// Baseline is the main frame's outline at one moment. It needs no watch, so all changes count.
-type Baseline struct {
-	main  *tab.Frame
-	lines []pagewire.Line
+// addSignals takes in what no line of a frame shows, and returns the words that came and went again.
+func (ch *Changes) addSignals(c tab.Call, in *tab.Frame, got pagewire.Changes) (passing Edits) {
+	c.Tab.Storage.Secrets.AddPasswords(got.Passwords...)
+	for _, problem := range got.Problems {
+		if problem.Request != "" {
+			problem.Text = c.Tab.Storage.Policy.ExplainRequest(problem.Request, problem.Text)
+		}
+		ch.Problems = append(ch.Problems, problem.Text)
+	}
+	for _, note := range got.Notes {
+		ch.Notes = append(ch.Notes, in.Text(note))
+	}
+	ch.Requests = append(ch.Requests, got.Requests...)
+	for _, text := range got.Passing {
+		passing = append(passing, edit{true, line{pagewire.Line{Spans: pagewire.Label{{Text: text}}}, in.Writer()}})
+	}
+	return passing
 }
 
-// NewBaseline reads the page as it is now.
-func NewBaseline(c tab.Call) Baseline {
-	base := Baseline{main: c.Main()}
-	got, _ := tab.Ask(c.Ctx, base.main, pagewire.Content, pagewire.ContentParams{Format: pagewire.Outline})
-	for _, line := range got.Lines {
-		base.lines = append(base.lines, pagewire.Line{Text: line, Key: line.Unnumbered()})
+// addPassing makes passing words the diff if they are all that happened, and else a note.
+func (ch *Changes) addPassing(passing Edits) {
+	if len(passing) > 0 && !ch.Changed {
+		ch.Changed, ch.Edits = true, slices.Concat(ch.Edits, passing)
+		ch.Notes = append(ch.Notes, "This showed for a moment, and is gone again.")
+		return
 	}
-	return base
-}
-
-// Since returns what has changed since the baseline, which it uses up. An empty baseline gives nothing.
-func (b Baseline) Since(c tab.Call) (found Changes) {
-	switch main := c.Main(); b.main {
-	case nil:
-	case main:
-		found.compare(c, main, b.lines, NewBaseline(c).lines)
-	default:
-		found.Changed, found.edits = true, wholeFrame(c, main)
+	for _, each := range passing {
+		ch.Notes = append(ch.Notes, fmt.Sprintf("%q showed for a moment, and is gone again.", each.line.writer.Line(each.line.data)))
 	}
-	return found
 }

@@ -14,8 +14,12 @@ import (
 
 // Text is page.text.
 func Text(c tab.Call, params schema.ContentParams) (schema.Content, error) {
-	lines, err := numberedLines(c, pagewire.ContentParams{Format: pagewire.Text}, params.Within)
-	return pageOf(c, strings.Join(lines, "\n"), params), err
+	page, err := readPage(c, pagewire.ContentParams{Format: pagewire.Text}, params.Within)
+	text := pageOf(c, page.plain("\n"), params)
+	if text.Content == "" {
+		text.Message = whyEmpty(page, len(page.lines), "")
+	}
+	return text, err
 }
 
 // HTML is page.html.
@@ -84,6 +88,6 @@ func Describe(c tab.Call, params schema.DescribeParams) (schema.Description, err
 
 func describe(c tab.Call, element tab.Element) (schema.Description, error) {
 	described, err := tab.Ask(c.Ctx, element.Frame, pagewire.Description, pagewire.Ref{ID: element.ID})
-	described.Label, described.Stable = element.Frame.Number(pagewire.Label(described.Label)), locate.Stable(c, element, nil)
-	return described, err
+	described.Facts.Label, described.Facts.Stable = element.Frame.Text(described.Label), locate.Stable(c, element, nil)
+	return described.Facts, err
 }

@@ -2,30 +2,97 @@ package read
 
 import (
 	"fmt"
-	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/webskiff/webskiff/browser/internal/diff"
+	"github.com/webskiff/webskiff/browser/internal/pagewire"
 	"github.com/webskiff/webskiff/browser/internal/runes"
+	"github.com/webskiff/webskiff/browser/internal/tab"
 	"github.com/webskiff/webskiff/internal/secret"
 )
 
-// A diff's bounds. What came matters more than what went.
-const (
-	maxDiffChars    = 3000
-	maxAddedLine    = 1000
-	maxRemovedLine  = 200
-	maxRemovedLines = 12
+// Edits are lines that came and went, in reading order.
+type Edits []edit
+
+type edit struct {
+	added bool
+	line  line
+}
+
+// editsOf lists how two stretches of a frame's outline differ, and whether in more than their numbers.
+func editsOf(c tab.Call, in *tab.Frame, between *pagewire.Difference) (edits Edits, changed bool) {
+	if between == nil {
+		return nil, false
+	}
+	isAmbient := func(each pagewire.Line) bool { return strings.Trim(each.Key, " |-#") == "" }
+	before, after := slices.DeleteFunc(between.Before, isAmbient), slices.DeleteFunc(between.After, isAmbient)
+	for _, step := range diff.Lines(identities(before), identities(after)) {
+		source := before
+		if step.Added {
+			source = after
+		}
+		switch each := source[step.Index]; {
+		case each.Kind != pagewire.FrameLine:
+			edits = append(edits, edit{step.Added, line{each, in.Writer()}})
+		case step.Added:
+			edits = append(edits, wholeFrame(c, in.Child(each.Frame))...)
+		}
+	}
+	return edits, !slices.EqualFunc(before, after, func(x, y pagewire.Line) bool { return x.Key == y.Key })
+}
+
+// identities tell a rebuilt line from its old self. That is no change, but the reader needs its new numbers.
+func identities(lines []pagewire.Line) []string {
+	all := make([]string, len(lines))
+	for i, each := range lines {
+		all[i] = fmt.Sprint(each.Key, pagewire.IDs(each.Spans))
+	}
+	return all
+}
+
+// wholeFrame returns a new document's outline as added lines.
+func wholeFrame(c tab.Call, in *tab.Frame) (edits Edits) {
+	page, _ := readFrame(c, in, pagewire.ContentParams{Format: pagewire.Outline, Told: true})
+	for _, each := range page.lines {
+		edits = append(edits, edit{true, each})
+	}
+	return edits
+}
+
+// without leaves out the edits that are told elsewhere.
+func (e Edits) without(told Edits) Edits {
+	known := map[string]bool{}
+	for _, each := range told {
+		known[fmt.Sprint(each.added, each.line.data.Spans)] = true
+	}
+	return slices.DeleteFunc(e, func(each edit) bool { return known[fmt.Sprint(each.added, each.line.data.Spans)] })
+}
+
+// Bounds say how much of a diff is written. What came matters more than what went.
+type Bounds struct{ chars, removedLines int }
+
+// The bounds of an action's own diff, and of what happened meanwhile.
+var (
+	ForDiff      = Bounds{chars: 3000, removedLines: 12}
+	ForMeanwhile = Bounds{chars: 1200, removedLines: 4}
 )
 
-// Diff writes the lines that came and went, with secrets hidden before any line is cut.
-func (ch *Changes) Diff(secrets *secret.Set) string {
-	var lines []string
+const (
+	maxAddedLine   = 1000
+	maxRemovedLine = 200
+)
+
+// Write returns the edits as text. Secrets are hidden before any line is cut.
+func (e Edits) Write(bounds Bounds, secrets *secret.Set) string {
+	var texts []string
+	var written []line
 	var chars, removed, moreAdded, moreRemoved int
-	for _, each := range ch.edits {
+	for _, each := range e {
 		switch {
-		case each.added && chars >= maxDiffChars:
+		case each.added && chars >= bounds.chars:
 			moreAdded++
-		case !each.added && (removed >= maxRemovedLines || chars >= maxDiffChars):
+		case !each.added && (removed >= bounds.removedLines || chars >= bounds.chars):
 			moreRemoved++
 		default:
 			sign, most := "+ ", maxAddedLine
@@ -33,14 +100,14 @@ func (ch *Changes) Diff(secrets *secret.Set) string {
 				sign, most = "- ", maxRemovedLine
 				removed++
 			}
-			text := sign + cutLine(secrets.Hide(each.frame.Number(each.text)), most)
-			lines, chars = append(lines, text), chars+len(text)
+			text := sign + cutLine(each.line.writer.Apart(each.line.data), most)
+			texts, written, chars = append(texts, text), append(written, each.line), chars+len(text)
 		}
 	}
 	if moreAdded+moreRemoved > 0 {
-		lines = append(lines, fmt.Sprintf("[cut: %d more lines came and %d went; page.look has the page]", moreAdded, moreRemoved))
+		texts = append(texts, fmt.Sprintf("[cut: %d more lines came and %d went; page.look has the page]", moreAdded, moreRemoved))
 	}
-	return strings.Join(lines, "\n")
+	return maskAcross(secrets, written, strings.Join(texts, "\n"))
 }
 
 // cutLine shortens a line, but never inside a number's brackets.
@@ -52,15 +119,26 @@ func cutLine(text string, most int) string {
 	return short
 }
 
-var (
-	plainAddedLine = regexp.MustCompile(`(?m)^\+ (?:#+ |- )?(\pL[^\[\n|•…*\\\x60]{3,80})$`)
-	removedLine    = regexp.MustCompile(`(?m)^- .*`)
-)
-
-// PlainLines returns the first short lines of a diff that came with no control in them, and all that went.
-func PlainLines(diff string) (came []string, went string) {
-	for _, found := range plainAddedLine.FindAllStringSubmatch(diff, 20) {
-		came = append(came, found[1])
+// Words returns the page's own words in each line that came, or in each that went, with secrets hidden.
+func (e Edits) Words(added bool) (texts []string) {
+	for _, each := range e {
+		if each.added == added {
+			texts = append(texts, each.line.writer.Mask(each.line.words()))
+		}
 	}
-	return came, strings.Join(removedLine.FindAllString(diff, -1), " ")
+	return texts
+}
+
+// Prose keeps the lines that hold nothing but prose: no control, picture, cell or code.
+func (e Edits) Prose() Edits {
+	return slices.DeleteFunc(slices.Clone(e), func(each edit) bool {
+		data := each.line.data
+		// A heading's hashes and an item's dash come first, as our own words.
+		isOther := func(span pagewire.Span) bool { return span.Kind != "" }
+		spans := data.Spans
+		if len(spans) > 1 && spans[0].Kind == pagewire.OwnSpan {
+			spans = spans[1:]
+		}
+		return data.Kind == pagewire.RowLine || slices.ContainsFunc(spans, isOther)
+	})
 }

@@ -7,40 +7,96 @@ import (
 
 	"github.com/webskiff/webskiff/browser/engine"
 	"github.com/webskiff/webskiff/browser/internal/locate"
+	"github.com/webskiff/webskiff/browser/internal/outline"
 	"github.com/webskiff/webskiff/browser/internal/pagewire"
 	"github.com/webskiff/webskiff/browser/internal/tab"
+	"github.com/webskiff/webskiff/internal/secret"
 	"github.com/webskiff/webskiff/schema"
 )
 
-// walker reads a frame and the frames in it.
-type walker struct {
-	// seen, if set, gets each frame's whole content first.
-	seen func(*tab.Frame, pagewire.PageContent)
-	// take gets each line, in reading order.
-	take func(from *tab.Frame, line pagewire.Label)
+// line is a line of some frame, with what writes it as text.
+type line struct {
+	data   pagewire.Line
+	writer outline.Writer
 }
 
-func (w walker) walk(c tab.Call, in *tab.Frame, params pagewire.ContentParams) error {
+func (l line) words() string { return outline.Words(l.data.Spans) }
+
+// reading is the lines of a frame and of the frames in it, in reading order.
+type reading struct {
+	lines []line
+	// contents holds all that each frame said.
+	contents map[*tab.Frame]pagewire.PageContent
+	// blank says why the outermost frame shows nothing.
+	blank string
+}
+
+var unreadableFrame = pagewire.Line{Spans: pagewire.Label{{Text: "(this frame has not loaded, or cannot be read)", Kind: pagewire.OwnSpan}}}
+
+func readFrame(c tab.Call, in *tab.Frame, params pagewire.ContentParams) (reading, error) {
+	whole := reading{contents: map[*tab.Frame]pagewire.PageContent{}}
+	err := whole.add(c, in, params)
+	whole.blank = whole.contents[in].Blank
+	return whole, err
+}
+
+func (r *reading) add(c tab.Call, in *tab.Frame, params pagewire.ContentParams) error {
 	got, err := tab.Ask(c.Ctx, in, pagewire.Content, params)
 	if err != nil {
 		return err
 	}
 	c.Tab.Storage.Secrets.AddPasswords(got.Passwords...)
-	if w.seen != nil {
-		w.seen(in, got)
-	}
-	params.Within = 0
-	for _, line := range got.Lines {
-		token, isFrame := line.Frame()
-		if !isFrame {
-			w.take(in, line)
-		} else if err := w.walk(c, in.Child(token), params); errors.Is(err, engine.ErrGone) {
-			w.take(in, "(this frame has not loaded, or cannot be read)")
+	r.contents[in], params.Within = got, 0
+	writer := in.Writer()
+	for _, each := range got.Lines {
+		if each.Kind != pagewire.FrameLine {
+			r.lines = append(r.lines, line{each, writer})
+		} else if err := r.add(c, in.Child(each.Frame), params); errors.Is(err, engine.ErrGone) {
+			r.lines = append(r.lines, line{unreadableFrame, writer})
 		} else if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// plain writes Markdown or plain text, with its secrets still in it.
+func (r reading) plain(separator string) string {
+	texts := make([]string, len(r.lines))
+	for i, each := range r.lines {
+		texts[i] = outline.Plain(each.data)
+	}
+	return strings.Join(texts, separator)
+}
+
+// outline writes the lines, and so gives their controls numbers.
+func (r reading) outline() []string {
+	texts := make([]string, len(r.lines))
+	for i, each := range r.lines {
+		texts[i] = each.writer.Line(each.data)
+	}
+	return texts
+}
+
+// maskAcross removes from a text the secrets that run over several of its spans or lines, and so
+// escaped the masking of each.
+func maskAcross(secrets *secret.Set, lines []line, text string) string {
+	if !secrets.HasDeclared() {
+		return text
+	}
+	var words strings.Builder
+	for _, each := range lines {
+		for _, span := range each.data.Spans {
+			if span.IsPageText() {
+				words.WriteString(secrets.Hide(span.Text))
+			}
+		}
+		words.WriteByte('\n')
+	}
+	if secrets.HideDeclared(words.String()) == words.String() {
+		return text
+	}
+	return secrets.HideDeclared(text)
 }
 
 // inScope runs a read on the page, or on one part of it. The whole page has the id 0.
@@ -57,23 +113,25 @@ func inScope[R any](c tab.Call, within *schema.Target, read func(scope tab.Eleme
 	})
 }
 
-// numberedLines reads the page, or one part of it.
-func numberedLines(c tab.Call, params pagewire.ContentParams, within *schema.Target) ([]string, error) {
-	return inScope(c, within, func(scope tab.Element) (lines []string, err error) {
-		params.Within = scope.ID
-		err = walker{take: func(in *tab.Frame, line pagewire.Label) { lines = append(lines, in.Number(line)) }}.walk(c, scope.Frame, params)
-		return lines, err
+// readPage reads the page, or one part of it.
+func readPage(c tab.Call, params pagewire.ContentParams, within *schema.Target) (reading, error) {
+	return inScope(c, within, func(scope tab.Element) (reading, error) {
+		if params.Within = scope.ID; params.Told {
+			c.Tab.Carried.Told = scope.Frame
+		}
+		return readFrame(c, scope.Frame, params)
 	})
 }
 
 // Words returns the page's text on one line, with secrets hidden.
 func Words(c tab.Call) (string, error) {
-	lines, err := numberedLines(c, pagewire.ContentParams{Format: pagewire.Text}, nil)
-	return c.Tab.Storage.Secrets.Hide(strings.Join(lines, " ")), err
+	page, err := readPage(c, pagewire.ContentParams{Format: pagewire.Text}, nil)
+	return c.Tab.Storage.Secrets.Hide(page.plain(" ")), err
 }
 
 // NumberControls gives the controls that have no number yet theirs, in the outline's order.
 func NumberControls(c tab.Call) error {
-	_, err := numberedLines(c, pagewire.ContentParams{Format: pagewire.Outline}, nil)
+	page, err := readPage(c, pagewire.ContentParams{Format: pagewire.Outline, Unfolded: true}, nil)
+	page.outline()
 	return err
 }

@@ -1,7 +1,7 @@
 package read
 
 import (
-	"regexp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -15,48 +15,64 @@ const defaultMaxChars = 20_000
 
 // Look is page.look.
 func Look(c tab.Call, params schema.LookParams) (schema.Look, error) {
+	secrets := &c.Tab.Storage.Secrets
 	if dialog := c.Tab.State().OpenDialog(); dialog != nil {
-		return schema.Look{Place: c.Place(), Dialog: dialog, Outline: "[dialog]" + tab.DescribeDialog(dialog)}, nil
+		return schema.Look{Place: c.Place(), Dialog: dialog, Outline: "[dialog]" + secrets.Hide(tab.DescribeDialog(dialog))}, nil
 	}
-	lines, err := numberedLines(c, pagewire.ContentParams{Format: pagewire.Outline, Links: params.Links, Viewport: params.Viewport}, params.Within)
+	isNarrowed := params.Find != "" || params.Within != nil
+	page, err := readPage(c, pagewire.ContentParams{
+		Format: pagewire.Outline, Links: params.Links, Viewport: params.Viewport, Unfolded: isNarrowed, Told: !isNarrowed && !params.Viewport,
+	}, params.Within)
 	if err != nil {
 		return schema.Look{}, err
 	}
-	// Hiding comes first, so that a search cannot probe for a password.
-	whole := c.Tab.Storage.Secrets.Hide(strings.Join(lines, "\n"))
+	texts := page.outline()
 	if params.Find != "" {
-		whole = strings.Join(matchingLines(strings.Split(whole, "\n"), params.Find), "\n")
+		texts = matchingLines(page.lines, params.Find)
 	}
 	most := defaultMaxChars
 	if params.MaxChars != nil {
 		most = *params.MaxChars
 	}
 	look := schema.Look{Place: c.Place()}
-	look.Outline, look.Next = paginate(whole, params.Offset, most)
+	look.Outline, look.Next = paginate(maskAcross(secrets, page.lines, strings.Join(texts, "\n")), params.Offset, most)
+	if look.Outline == "" {
+		look.Message = whyEmpty(page, len(texts), params.Find)
+	}
 	return look, nil
 }
 
-var (
-	actionMark  = regexp.MustCompile(`\[\d+[^\]]*\]`)
-	headingLine = regexp.MustCompile(`^#{1,6} `)
-)
+func whyEmpty(page reading, kept int, find string) string {
+	switch {
+	case page.blank != "":
+		return "The page has nothing to read: " + page.blank + "."
+	case len(page.lines) == 0:
+		return "That part of the page has nothing to read."
+	case kept == 0:
+		return fmt.Sprintf("None of the %d lines holds %.200q.", len(page.lines), find)
+	}
+	return "The offset is past the end."
+}
 
 // matchingLines keeps each line that holds the text, with its neighbours, the heading above it and
 // its table's first row. An ellipsis stands for what is left out between them.
-func matchingLines(lines []string, wanted string) (kept []string) {
+func matchingLines(all []line, wanted string) (kept []string) {
+	lines := slices.DeleteFunc(slices.Clone(all), func(each line) bool { return each.data.Kind == pagewire.FenceLine })
 	wanted = runes.Fold(wanted)
-	keep := make([]bool, len(lines))
+	keep, texts := make([]bool, len(lines)), make([]string, len(lines))
 	heading, tableStart := -1, -1
-	for i, text := range lines {
-		if headingLine.MatchString(text) {
+	for i, each := range lines {
+		if each.data.Kind == pagewire.HeadingLine {
 			heading = i
 		}
-		if !strings.HasPrefix(text, "|") {
+		if each.data.Kind != pagewire.RowLine {
 			tableStart = -1
 		} else if tableStart < 0 {
 			tableStart = i
 		}
-		if strings.Contains(runes.Fold(text), wanted) || strings.Contains(runes.Fold(actionMark.ReplaceAllString(text, "")), wanted) {
+		// The search sees masked words only, so that it cannot probe for a password.
+		texts[i] = each.writer.Apart(each.data)
+		if strings.Contains(runes.Fold(texts[i]), wanted) || strings.Contains(runes.Fold(each.writer.Mask(each.words())), wanted) {
 			for _, near := range []int{heading, tableStart, i - 1, i, i + 1} {
 				if near >= 0 && near < len(lines) {
 					keep[near] = true
@@ -65,7 +81,7 @@ func matchingLines(lines []string, wanted string) (kept []string) {
 		}
 	}
 	first := slices.Index(keep, true)
-	for i, text := range lines {
+	for i, text := range texts {
 		if !keep[i] {
 			continue
 		}

@@ -7,6 +7,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/webskiff/webskiff/browser/internal/outline"
+	"github.com/webskiff/webskiff/browser/internal/pagewire"
 	"github.com/webskiff/webskiff/internal/secret"
 )
 
@@ -46,12 +48,38 @@ func FuzzPaging(f *testing.F) {
 	})
 }
 
+// linesOf makes lines of texts, in which "# " starts a heading, "|" a row, and "@" stands for a link's mark.
+func linesOf(secrets *secret.Set, texts ...string) (lines []line) {
+	writer := outline.Writer{Number: func(id int) int { return id }, Mask: secrets.Hide}
+	for _, text := range texts {
+		data := pagewire.Line{Kind: map[byte]pagewire.LineKind{'#': pagewire.HeadingLine, '|': pagewire.RowLine}[text[0]]}
+		for i, part := range strings.Split(text, "@") {
+			if i > 0 {
+				data.Spans = append(data.Spans, pagewire.Span{Kind: pagewire.MarkSpan, ID: 3})
+			}
+			data.Spans = append(data.Spans, pagewire.Span{Text: part})
+		}
+		lines = append(lines, line{data, writer})
+	}
+	return lines
+}
+
+func added(lines []line) (edits Edits) {
+	for _, each := range lines {
+		edits = append(edits, edit{true, each})
+	}
+	return edits
+}
+
 func TestFindKeepsAMatchInItsPlace(t *testing.T) {
-	lines := []string{"# Orders", "intro", "more", "| Item | Price |", "| Mug | 4 |", "| Pan | 9 |", "| Red [3]Kettle | 20 |", "| Pot | 7 |", "end"}
+	var secrets secret.Set
+	secrets.AddPasswords("hunter22")
+	lines := linesOf(&secrets, "# Orders", "intro", "more", "| Item | Price |", "| Mug | 4 |", "| Pan | 9 |", "| Red @Kettle | 20 |", "| Pot | 7 |", "hunter22")
 	for wanted, want := range map[string][]string{
 		"red  KETTLE": {"# Orders", "…", "| Item | Price |", "…", "| Pan | 9 |", "| Red [3]Kettle | 20 |", "| Pot | 7 |"},
 		"orders":      {"# Orders", "intro"},
 		"teapot":      nil,
+		"hunter":      nil,
 	} {
 		if got := matchingLines(lines, wanted); !slices.Equal(got, want) {
 			t.Errorf("%q gave %q", wanted, got)
@@ -60,14 +88,37 @@ func TestFindKeepsAMatchInItsPlace(t *testing.T) {
 }
 
 func TestDiffIsBoundedAndSaysSo(t *testing.T) {
-	changes := Changes{edits: append(slices.Repeat([]edit{{text: "old"}}, maxRemovedLines+2), edit{added: true, text: "new hunter22"})}
 	var secrets secret.Set
 	secrets.AddPasswords("hunter22")
-	want := strings.Repeat("- old\n", maxRemovedLines) + "+ new " + secret.Mask + "\n[cut: 0 more lines came and 2 went; page.look has the page]"
-	if got := changes.Diff(&secrets); got != want {
+	lines := linesOf(&secrets, "old", "new hunter22")
+	edits := append(slices.Repeat(Edits{{false, lines[0]}}, ForDiff.removedLines+2), edit{true, lines[1]})
+	want := strings.Repeat("- old\n", ForDiff.removedLines) + "+ new " + secret.Mask + "\n[cut: 0 more lines came and 2 went; page.look has the page]"
+	if got := edits.Write(ForDiff, &secrets); got != want {
 		t.Errorf("got %q", got)
 	}
 	if got := cutLine("Pay [12 button]", 7); got != "Pay …" {
 		t.Errorf("a cut inside a mark gave %q", got)
+	}
+}
+
+func TestASecretIsMaskedAcrossLinesButNotInAMark(t *testing.T) {
+	var secrets secret.Set
+	secrets.Add("3")
+	lines := linesOf(&secrets, "@Pin 3")
+	if got := added(lines).Write(ForDiff, &secrets); got != "+ [3]Pin "+secret.Mask {
+		t.Errorf("a short secret gave %q", got)
+	}
+	secrets = secret.Set{}
+	secrets.Add("first half\nsecond half")
+	page := reading{lines: linesOf(&secrets, "Key: first half", "second half")}
+	if got := maskAcross(&secrets, page.lines, strings.Join(page.outline(), "\n")); got != "Key: "+secret.Mask {
+		t.Errorf("a secret of two lines gave %q", got)
+	}
+}
+
+func TestProseHasNoControlOrCell(t *testing.T) {
+	edits := added(linesOf(&secret.Set{}, "Order placed", "@Undo", "| Mug | 4 |"))
+	if got := edits.Prose().Words(true); !slices.Equal(got, []string{"Order placed"}) {
+		t.Errorf("got %q", got)
 	}
 }

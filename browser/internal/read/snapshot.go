@@ -2,7 +2,6 @@ package read
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/webskiff/webskiff/browser/internal/pagewire"
 	"github.com/webskiff/webskiff/browser/internal/tab"
@@ -51,41 +50,27 @@ func chosen[T any](wanted bool, value T) *T {
 }
 
 func textAndActions(c tab.Call, main *tab.Frame, withActions, details bool) (string, []schema.Action, error) {
-	var lines []string
-	contents := map[*tab.Frame]pagewire.PageContent{}
-	err := walker{
-		seen: func(in *tab.Frame, got pagewire.PageContent) { contents[in] = got },
-		take: func(_ *tab.Frame, line pagewire.Label) { lines = append(lines, line.Unnumbered()) },
-	}.walk(c, main, pagewire.ContentParams{Format: pagewire.Markdown, Actions: withActions, Details: details})
-	for _, got := range contents {
+	page, err := readFrame(c, main, pagewire.ContentParams{Format: pagewire.Markdown, Actions: withActions, Details: details})
+	for _, got := range page.contents {
 		if got.Cut {
 			return "", nil, schema.Errorf(schema.TooLarge, "the page is too large or too deep to read whole; page.look gives what can be read, and marks the rest")
 		}
 	}
 	if err != nil || !withActions {
-		return strings.Join(lines, "\n"), nil, err
+		return page.plain("\n"), nil, err
 	}
-	return strings.Join(lines, "\n"), actionsIn(main, contents), nil
+	return page.plain("\n"), page.actionsIn(main), nil
 }
 
-// actionsIn lists actions in the order of the outline, so that both number them alike.
-func actionsIn(in *tab.Frame, contents map[*tab.Frame]pagewire.PageContent) []schema.Action {
+func (r reading) actionsIn(in *tab.Frame) []schema.Action {
 	actions := []schema.Action{}
-	byID := map[int]schema.Action{}
-	for _, each := range contents[in].Actions {
-		byID[each.ID] = each.Action
-	}
-	for _, line := range contents[in].Outline {
-		if token, isFrame := line.Frame(); isFrame {
-			if child := in.Child(token); child != nil {
-				actions = append(actions, actionsIn(child, contents)...)
-			}
+	for _, each := range r.contents[in].Actions {
+		if each.Action == nil {
+			actions = append(actions, r.actionsIn(in.Child(each.Frame))...)
+			continue
 		}
-		for _, id := range line.IDs() {
-			action := byID[id]
-			action.Index = in.Index(id)
-			actions = append(actions, action)
-		}
+		each.Action.Index = in.Index(each.ID)
+		actions = append(actions, *each.Action)
 	}
 	return actions
 }

@@ -6,17 +6,20 @@ import (
 )
 
 func TestOnlyNewPlainWordsAreEvidence(t *testing.T) {
-	for diff, want := range map[string]string{
-		"+ ## Order placed":                "Order placed",
-		"+ Your basket\n+ Thank you":       "Thank you",
-		"+ [4]Order placed":                "",
-		"- Items left: 3\n+ Items left: 2": "",
+	for _, each := range []struct {
+		came, went []string
+		want       string
+	}{
+		{[]string{"Order placed"}, nil, "Order placed"},
+		{[]string{"Your basket", "Thank you"}, nil, "Thank you"},
+		{[]string{"Signed in as ••••••"}, nil, ""},
+		{[]string{"Items left: 2"}, []string{"Items left: 3"}, ""},
 	} {
-		if got, _ := firstNewWords(diff, " Your basket is empty"); got != want {
-			t.Errorf("%q gave %q", diff, got)
+		if got, _ := firstNewWords(each.came, each.went, " Your basket is empty"); got != each.want {
+			t.Errorf("%q gave %q", each.came, got)
 		}
 	}
-	if _, familiar := firstNewWords("+ Your basket was sent", " Your basket is empty"); !slices.Equal(familiar, []string{"your basket"}) {
+	if _, familiar := firstNewWords([]string{"Your basket was sent"}, nil, " Your basket is empty"); !slices.Equal(familiar, []string{"your basket"}) {
 		t.Errorf("the familiar parts are %q", familiar)
 	}
 }

@@ -29,6 +29,7 @@ type Recorder struct {
 	targets []*schema.Target
 	// password says that one of them was a password field.
 	password bool
+	edits    read.Edits
 }
 
 // Start returns a recorder for a call whose turn has come, or nil if the journal leaves its method out.
@@ -58,6 +59,13 @@ func (r *Recorder) NoteTarget(c tab.Call, given schema.Target, found locate.Subj
 	r.targets, r.password = append(r.targets, stable), r.password || found.Facts.Password
 }
 
+// NoteEdits keeps the lines that the call brought, among which a script may find a checkpoint.
+func (r *Recorder) NoteEdits(edits read.Edits) {
+	if r != nil {
+		r.edits = edits
+	}
+}
+
 // Finish records a call that succeeded. result has had its secrets hidden.
 func (r *Recorder) Finish(c tab.Call, result any) {
 	outcome, isAction := result.(schema.Outcome)
@@ -84,7 +92,7 @@ func (r *Recorder) Finish(c tab.Call, result any) {
 	// What a busy page shows, or what came with a remark, may not last.
 	if !outcome.Pending && outcome.Message == "" {
 		var familiar []string
-		entry.Shown, familiar = firstNewWords(outcome.Diff, firstText)
+		entry.Shown, familiar = firstNewWords(r.edits.Prose().Words(true), r.edits.Words(false), firstText)
 		entry.Familiar = append(entry.Familiar, familiar...)
 	}
 	var popups []journal.Popup

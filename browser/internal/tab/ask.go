@@ -27,9 +27,9 @@ func Ask[P, R any](ctx context.Context, in *Frame, command pagewire.Command[P, R
 		return result, err
 	}
 	if kind := schema.ErrorKind(refusal.Reason); kind == schema.InvalidParams || kind == schema.Script || kind == schema.Unsupported {
-		return result, schema.Errorf(kind, "%s", in.Number(refusal.Message))
+		return result, schema.Errorf(kind, "%s", in.Text(refusal.Message))
 	}
-	return result, fail.Refuse(refusal.Reason, "%s", in.Number(refusal.Message))
+	return result, fail.Refuse(refusal.Reason, "%s", in.Text(refusal.Message))
 }
 
 // Get runs a command that has no parameters.

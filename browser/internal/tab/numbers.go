@@ -2,6 +2,7 @@ package tab
 
 import (
 	"github.com/webskiff/webskiff/browser/internal/fail"
+	"github.com/webskiff/webskiff/browser/internal/outline"
 	"github.com/webskiff/webskiff/browser/internal/pagewire"
 )
 
@@ -28,8 +29,13 @@ func (f *Frame) Index(id int) int {
 	return index
 }
 
-// Number turns a label of the frame's into text, with the tab's numbers in it.
-func (f *Frame) Number(label pagewire.Label) string { return label.Numbered(f.Index) }
+// Writer returns what writes the frame's lines with the tab's numbers, and without its secrets.
+func (f *Frame) Writer() outline.Writer {
+	return outline.Writer{Number: f.Index, Mask: f.tab.Storage.Secrets.Hide}
+}
+
+// Text writes a label of the frame's.
+func (f *Frame) Text(label pagewire.Label) string { return f.Writer().Label(label) }
 
 // Element returns the element that has a number.
 func (t *Tab) Element(index int) (Element, error) {

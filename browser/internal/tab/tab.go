@@ -88,6 +88,10 @@ type Carried struct {
 	Mouse Mouse
 	// Suspended is the watch of the action that a dialog interrupted.
 	Suspended *Watch
+	// Pending is the watch of the last action, if that left work unfinished.
+	Pending *Watch
+	// Told is the main frame as of the last reply, so that a load between two calls is news.
+	Told *Frame
 	// Resumed says that the caller has yet to hear that the page was loaded anew.
 	Resumed bool
 }

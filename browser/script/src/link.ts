@@ -18,7 +18,8 @@ export const LISTENS_TO_ALL = 127;
 export type Author = 'action' | 'ambient' | 'unknown';
 
 /** The isolated world's questions. Each takes and returns a string. */
-export type Question = 'begin' | 'end' | 'work' | 'author' | 'listeners' | 'drawn' | 'saving' | 'evaluate';
+export type Question =
+  'begin' | 'end' | 'work' | 'author' | 'listeners' | 'drawn' | 'saving' | 'writes' | 'checking' | 'evaluate';
 
 /** The page world's news. */
-export type News = 'root' | 'console' | 'problem' | 'evaluated';
+export type News = 'root' | 'console' | 'problem' | 'failure' | 'note' | 'evaluated';

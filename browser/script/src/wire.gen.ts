@@ -1,13 +1,34 @@
 // Generated from browser/internal/pagewire by `make generate`. Do not edit.
 
-export type Awaited = '' | 'document' | 'resources' | 'request' | 'timer' | 'motion';
+export type Awaited = '' | 'document' | 'resources' | 'request' | 'timer' | 'motion' | 'later';
 export type Blocked = 'disabled' | 'inert';
 export type DragResult = '' | 'dropped' | 'rejected';
 export type Entry = 'text' | 'value' | 'slider' | 'file' | 'none';
 export type Format = 'outline' | 'markdown' | 'text';
-export type Label = string;
+export type LineKind = 'heading' | 'row' | 'code' | 'fence' | 'frame';
 export type PressVerdict = 'unseen' | 'hit' | 'missed';
-export type Problem = string;
+export type SpanKind = 'code' | 'value' | 'own' | 'mark';
+export type Unwritten = 'scroll' | 'canvas' | 'title' | 'media' | 'files' | 'selection' | 'style';
+
+export interface Action {
+  index: number;
+  kind: string;
+  text: string;
+  role?: string;
+  type?: string;
+  href?: string;
+  value?: string;
+  checked?: boolean;
+  expanded?: boolean;
+  options?: string[];
+  selected?: boolean;
+  disabled?: boolean;
+  readOnly?: boolean;
+  required?: boolean;
+  invalid?: boolean;
+  tag?: string;
+  selector?: string;
+}
 
 /** AimParams say what to aim at. */
 export interface AimParams {
@@ -33,6 +54,8 @@ export interface Aimed {
   x: number;
   y: number;
   scrolled: boolean;
+  /** Hover says that the target shows only once the pointer is at this point, and must then be aimed at again. */
+  hover?: boolean;
 }
 
 /** AssignParams hold a field's new value. */
@@ -52,29 +75,36 @@ export interface Begun {
   url: string;
   /** Frames are the tokens of the child frames that are shown. */
   frames: string[];
+  /** Meanwhile is what changed since the caller last saw the frame. */
+  meanwhile?: Difference;
 }
 
 /** Busy is what a frame still waits for. */
 export interface Busy {
   awaits: Awaited;
-  /** Mutated says that the action has changed the DOM. */
-  stirred: boolean;
+  /** Version grows whenever the DOM changes. */
+  version: number;
   /** Blank says that the page shows nothing yet. */
   blank: boolean;
   /** Saving says that the action followed a link that saves a file. */
   saving: boolean;
 }
 
-/** Changes are what happened in one frame during a watch. */
+/** Changes are what happened in one frame. */
 export interface Changes {
-  /** Before and After hold the lines from the first that differs to the last that does. */
-  before: Line[];
-  after: Line[];
-  /** Unwritten names the kinds of change that no line shows, such as canvas, media and style. */
-  unwritten: string[];
-  problems: Problem[];
-  notes: Label[];
-  passwords: string[];
+  /** Caused is what the action changed. All is what changed for any cause, where that is more. */
+  caused?: Difference;
+  all?: Difference;
+  unwritten?: Unwritten[];
+  /** Passing holds words that showed for a while, and are gone again. */
+  passing?: string[];
+  problems?: Problem[];
+  notes?: Span[][];
+  /** Requests are the writes that the action sent. */
+  requests?: string[];
+  passwords?: string[];
+  /** Frames are the tokens of the child frames, for news. */
+  frames?: string[];
 }
 
 /** ContentParams say what to read, and how to write it. */
@@ -87,6 +117,10 @@ export interface ContentParams {
   /** Actions asks for the controls as data, and Details for their tags and selectors too. */
   actions?: boolean;
   details?: boolean;
+  /** Unfolded lists like cells one by one, however many there are. */
+  unfolded?: boolean;
+  /** Told says that the caller gets these lines, so that later changes are news from here on. */
+  told?: boolean;
 }
 
 /** ControlRect is the place of one control. */
@@ -105,6 +139,12 @@ export interface ControlRects {
   frames: string[];
 }
 
+/** Described is a description whose label is yet to be written. */
+export interface Described {
+  label: Span[];
+  facts: Description;
+}
+
 export interface Description {
   label: string;
   name?: string;
@@ -116,10 +156,18 @@ export interface Description {
   stable?: Target;
 }
 
+/** Difference holds two outlines, from the first line that differs to the last that does. */
+export interface Difference {
+  before: Line[];
+  after: Line[];
+}
+
 /** EffectsParams say whether the watch goes on. */
 export interface EffectsParams {
+  /** Peek leaves the effects to be asked for again. Without it, the caller is taken to have been told. */
+  peek?: boolean;
   /** Last ends the watch. */
-  last: boolean;
+  last?: boolean;
 }
 
 /** EvaluateParams hold the body of a function that returns a string. */
@@ -129,7 +177,7 @@ export interface EvaluateParams {
 
 /** Facts are what an action must know of its target. */
 export interface Facts {
-  label: Label;
+  label: Span[];
   entry: Entry;
   blocked?: Blocked;
   /** Checked is there for a toggle only. */
@@ -156,7 +204,7 @@ export interface Focused {
   id?: number;
   /** Frame is the token of the child frame that holds the focus. */
   frame?: string;
-  label: Label;
+  label: Span[];
   takesText: boolean;
   /** Menu says that it is a select, which some keys would open as a native menu. */
   menu?: boolean;
@@ -171,30 +219,16 @@ export interface Found {
   /** Rank is higher for a looser match. Only the best rank counts, across all frames. */
   rank: number;
   matches: Match[];
-  near: Label[];
+  near: Span[][];
   /** Frames are the tokens of the child frames to search next. */
   frames: string[];
 }
 
-/** FrameAction is a control, with its frame's id for it in place of a number. */
+/** FrameAction is a control with its frame's id for it, or else the token of a child frame. */
 export interface FrameAction {
-  id: number;
-  kind: string;
-  text: string;
-  role?: string;
-  type?: string;
-  href?: string;
-  value?: string;
-  checked?: boolean;
-  expanded?: boolean;
-  options?: string[];
-  selected?: boolean;
-  disabled?: boolean;
-  readOnly?: boolean;
-  required?: boolean;
-  invalid?: boolean;
-  tag?: string;
-  selector?: string;
+  id?: number;
+  action?: Action;
+  frame?: string;
 }
 
 /** FrameRef names a child frame. */
@@ -223,7 +257,7 @@ export interface HTMLParams {
 /** Hit is the element at a point. */
 export interface Hit {
   id: number;
-  label: Label;
+  label: Span[];
   /** Frame is the token of the child frame that is there. X and Y are then the point within it. */
   frame?: string;
   x?: number;
@@ -244,11 +278,14 @@ export interface LegibleText {
   frames: string[];
 }
 
-/** Line is one line of a frame's outline. */
+/** Line is one line of a frame's reading. */
 export interface Line {
-  text: Label;
-  /** Key is the line without its numbers, and without what changes by itself. */
-  key: string;
+  spans: Span[];
+  kind?: LineKind;
+  /** Key is the line as it is compared: without its ids, and without what changes by itself. */
+  key?: string;
+  /** Frame is the child frame's token. */
+  frame?: string;
 }
 
 /** LoadedResources is what a document has fetched. */
@@ -268,7 +305,7 @@ export interface Markup {
 /** Match is an element that a query names. */
 export interface Match {
   id: number;
-  label: Label;
+  label: Span[];
 }
 
 /** Matrix is a CSS transform. */
@@ -300,15 +337,21 @@ export interface Named {
   frames: string[];
 }
 
+/** NewsParams say whether a watch that was left open goes on. */
+export interface NewsParams {
+  last?: boolean;
+}
+
 /** PageContent is one frame's reading. */
 export interface PageContent {
-  lines: Label[];
+  lines: Line[];
+  /** Actions are in the outline's order, so that both number them alike. */
   actions?: FrameAction[];
-  /** Outline comes with the actions, which are numbered in its order. */
-  outline?: Label[];
   passwords: string[];
   /** Cut says that the page was too large or too deep to read whole. */
   cut: boolean;
+  /** Blank says why there are no lines. */
+  blank?: string;
 }
 
 /** PageHeading is where a document is, and how large, in CSS pixels. */
@@ -327,6 +370,13 @@ export interface PageHeading {
 export interface Point {
   x: number;
   y: number;
+}
+
+/** Problem is an error that the page met: an exception, or a request that failed. */
+export interface Problem {
+  text: string;
+  /** Request is the address of the request. */
+  request?: string;
 }
 
 /** Query is a target, as one frame searches for it. */
@@ -365,7 +415,7 @@ export interface Ref {
 /** Refusal is a command's answer when it declines. */
 export interface Refusal {
   reason: string;
-  message: Label;
+  message: Span[];
 }
 
 export interface Resource {
@@ -386,6 +436,14 @@ export interface Slider {
   now: number;
   min?: number;
   max?: number;
+}
+
+/** Span is a stretch of one kind of text. */
+export interface Span {
+  text: string;
+  kind?: SpanKind;
+  /** ID is the control that a mark stands for. */
+  id?: number;
 }
 
 /** StableTargetParams name the element that needs a lasting name. */
@@ -459,8 +517,8 @@ export interface Commands {
   hitTest: { params: Point; result: Hit };
   /** Says what an element is, and what input it takes. */
   inspect: { params: InspectParams; result: Facts };
-  /** Describes an element for someone who must allow an action on it. Its label is a Label. */
-  description: { params: Ref; result: Description };
+  /** Describes an element for someone who must allow an action on it. */
+  description: { params: Ref; result: Described };
   /** Names an element in a way that holds after a reload. */
   stableTarget: { params: StableTargetParams; result: Named };
   /** Lists the ways to name a child frame, best first. */
@@ -519,6 +577,8 @@ export interface Commands {
   work: { params: WorkParams; result: Busy };
   /** Says what has changed since begin. */
   effects: { params: EffectsParams; result: Changes };
+  /** Says what has changed since the caller last saw the frame. */
+  news: { params: NewsParams; result: Changes };
   /** Ends the watch with no report. */
   abandon: { params: Record<string, never>; result: void };
 }

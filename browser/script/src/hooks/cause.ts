@@ -14,7 +14,8 @@ export interface Cause {
   drawing?: boolean;
 }
 
-export type WorkKind = 'timer' | 'request';
+/** "later" is work that may never come to anything, such as a long timer. It counts only while nothing else has. */
+export type WorkKind = 'later' | 'timer' | 'request';
 
 const LOAD = 1;
 /** A callback's promise continuations, this many deep, still belong to it. */
@@ -75,9 +76,10 @@ export function author(): Author {
   return inDispatch() ? 'unknown' : 'action';
 }
 
-/** Makes the action wait until `release(key)`, if it is the cause. */
-export function hold(key: unknown, cause: Cause, kind: WorkKind): void {
+/** Makes the action wait until `release(key)`, if it is the cause, and returns whether it is. */
+export function hold(key: unknown, cause: Cause, kind: WorkKind): boolean {
   if (isWatched(cause)) work.set(key, kind);
+  return isWatched(cause);
 }
 
 export function release(key: unknown): void {
@@ -88,7 +90,7 @@ export function release(key: unknown): void {
 export function outstanding(): WorkKind | '' {
   let found: WorkKind | '' = '';
   work.forEach((kind) => {
-    if (found !== 'request') found = kind;
+    if (found !== 'request' && (found === '' || kind !== 'later')) found = kind;
   });
   return found;
 }

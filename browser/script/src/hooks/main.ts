@@ -5,12 +5,16 @@ import { hookCanvas, wasDrawnOn, watchCanvases } from './canvas.ts';
 import { author, beginAction, endAction, outstanding } from './cause.ts';
 import { answer, offerChannel, showRoot, tell } from './channel.ts';
 import { hookConsole } from './console.ts';
+import { hookConversations } from './conversations.ts';
 import { forgetSaving, hookDownloads, isSaving } from './downloads.ts';
 import { hookEvents } from './events.ts';
 import { hookListeners, tellListeners } from './listeners.ts';
 import { hookMethod, whenSettled } from './natives.ts';
 import { hookNetwork } from './network.ts';
+import { hookPorts } from './ports.ts';
 import { hookTimers } from './timers.ts';
+import { hookValidation, isChecking } from './validation.ts';
+import { forgetWrites, takeWrites } from './writes.ts';
 
 const NativeFunction = Function;
 
@@ -27,6 +31,9 @@ function evaluate(body: string): string {
 function install(): void {
   hookTimers();
   hookEvents();
+  hookConversations();
+  hookPorts();
+  hookValidation();
   hookNetwork();
   hookListeners();
   hookCanvas();
@@ -47,6 +54,7 @@ function install(): void {
   answer('begin', () => {
     beginAction();
     forgetSaving();
+    forgetWrites();
     watchCanvases(true);
   });
   answer('end', () => {
@@ -58,6 +66,8 @@ function install(): void {
   answer('listeners', tellListeners);
   answer('drawn', () => (wasDrawnOn() ? 'yes' : ''));
   answer('saving', () => (isSaving() ? 'yes' : ''));
+  answer('writes', takeWrites);
+  answer('checking', () => (isChecking() ? 'yes' : ''));
   answer('evaluate', evaluate);
 }
 

@@ -1,6 +1,6 @@
 // The hooks run among the page's own scripts, which may replace any built-in. These are taken first.
 
-export const { apply, defineProperty, getOwnPropertyDescriptor } = Reflect;
+export const { apply, construct, defineProperty, getOwnPropertyDescriptor } = Reflect;
 const NativeProxy = Proxy;
 
 type Callable = (...args: never[]) => unknown;
@@ -43,6 +43,21 @@ function around<T>(original: Callable, hook: Hook<T>): Callable {
 export function hookMethod<T extends object>(owner: T | undefined, name: string, hook: Hook<T>): void {
   const methods = owner as Record<string, Callable | undefined> | undefined;
   if (methods?.[name]) methods[name] = around(methods[name], hook);
+}
+
+export function hookConstructor<T extends object>(name: string, onMade: (made: T) => void): void {
+  const classes = window as unknown as Record<string, (new () => T) | undefined>;
+  const Native = classes[name];
+  if (!Native) return;
+  const Hooked = new NativeProxy(Native, {
+    construct(target, args, derived) {
+      const made: T = construct(target, args, derived);
+      onMade(made);
+      return made;
+    },
+  });
+  classes[name] = Hooked;
+  Native.prototype.constructor = Hooked;
 }
 
 export function hookSetter<T extends object>(owner: T, name: string, hook: Hook<T>): void {

@@ -1,10 +1,10 @@
 import { type Cause, currentCause, enter, hold, isLoading, isWatched, release } from './cause.ts';
 import { tell } from './channel.ts';
-import { causes, expectAnswer } from './events.ts';
-import { type Hook, hookMethod, hookSetter, later, listen, SafeWeakMap, whenSettled } from './natives.ts';
+import { causes } from './events.ts';
+import { type Hook, hookConstructor, hookMethod, hookSetter, listen, SafeWeakMap, whenSettled } from './natives.ts';
+import { noteWrite, type Request } from './writes.ts';
 
-/** Not every message to a socket or a worker is answered, so the wait is short. */
-const REPLY_PATIENCE_MS = 400;
+const NativeRequest = window.Request;
 
 /** A load that has made this many requests, one after another, is polling. */
 const LOAD_REQUESTS = 6;
@@ -18,12 +18,14 @@ function beginRequest(key: unknown): Cause {
   return cause;
 }
 
-function reportFailure(cause: Cause, request: string, result: string): void {
-  if (isWatched(cause)) tell('problem', `${request} failed: ${result}`);
+function reportEnd(cause: Cause, request: Request, status: number, failure = ''): void {
+  request.result = failure ? 'failed' : `${status}`;
+  if (!isWatched(cause) || (!failure && status < 400)) return;
+  tell('failure', `${request.url}\n${request.method} ${request.url} failed: ${failure || `HTTP ${status}`}`);
 }
 
 /** Returns a promise like `pending`, which holds the action and passes its cause on. */
-function follow(pending: unknown, request?: string): unknown {
+function follow(pending: unknown, request?: Request): unknown {
   const cause = request ? beginRequest(pending) : currentCause();
   hold(pending, cause, 'request');
   const resume = (): void => {
@@ -32,13 +34,13 @@ function follow(pending: unknown, request?: string): unknown {
   };
   const onValue = (value: unknown): unknown => {
     resume();
-    const { status } = (request ? value : {}) as Partial<Response>;
-    if (request && status && status >= 400) reportFailure(cause, request, `HTTP ${status}`);
+    if (request) reportEnd(cause, request, (value as Response).status);
     return value;
   };
   const onError = (error: unknown): never => {
     resume();
-    if (request && (error as Error | undefined)?.name !== 'AbortError') reportFailure(cause, request, `${error}`);
+    if (request && (error as Error | undefined)?.name === 'AbortError') request.result = 'aborted';
+    else if (request) reportEnd(cause, request, 0, `${error}`);
     throw error;
   };
   return whenSettled(pending, onValue, onError);
@@ -46,9 +48,12 @@ function follow(pending: unknown, request?: string): unknown {
 
 function hookFetch(): void {
   hookMethod(window, 'fetch', (call, _self, [input, init]) => {
-    const request = input instanceof Request ? input : undefined;
-    const method = (init as RequestInit | undefined)?.method ?? request?.method ?? 'GET';
-    return follow(call(), `${method} ${request?.url ?? String(input)}`);
+    const given = input instanceof NativeRequest ? input : undefined;
+    const { method = given?.method ?? 'GET', mode = given?.mode } = (init ?? {}) as RequestInit;
+    const request = { method, url: given?.url ?? `${input}` };
+    // What is sent with no way to read the answer is a beacon, and no work of the page's.
+    if (mode !== 'no-cors') noteWrite(request);
+    return follow(call(), request);
   });
   for (const name of ['arrayBuffer', 'blob', 'bytes', 'formData', 'json', 'text']) {
     hookMethod(Response.prototype, name, (call) => follow(call()));
@@ -85,46 +90,29 @@ function hookLoader<T extends EventTarget>(
 }
 
 function hookRequests(): void {
-  const names = new SafeWeakMap<XMLHttpRequest, string>();
-  hookMethod(XMLHttpRequest.prototype, 'open', (call, request, [method, url]) => {
-    release(request);
-    names.set(request, `${method} ${url}`);
+  const requests = new SafeWeakMap<XMLHttpRequest, Request>();
+  hookMethod(XMLHttpRequest.prototype, 'open', (call, loader, [method, url]) => {
+    release(loader);
+    requests.set(loader, { method: `${method}`, url: `${url}` });
     return call();
   });
-  hookLoader(XMLHttpRequest.prototype, 'send', (request, cause, type) => {
-    if (type === 'load' && request.status < 400) return;
-    reportFailure(
-      cause,
-      names.get(request) ?? 'a request',
-      type === 'load' ? `HTTP ${request.status}` : `network ${type}`,
-    );
+  hookLoader(XMLHttpRequest.prototype, 'send', (loader, cause, type) => {
+    const request = requests.get(loader);
+    if (request) reportEnd(cause, request, loader.status, type === 'load' ? '' : `network ${type}`);
+  });
+  hookMethod(XMLHttpRequest.prototype, 'send', (call, loader) => {
+    const request = requests.get(loader);
+    if (request) noteWrite(request);
+    return call();
   });
   for (const name of ['readAsText', 'readAsDataURL', 'readAsArrayBuffer']) hookLoader(FileReader.prototype, name);
 }
 
-function hookConversation<T extends EventTarget>(prototype: T, name: string): void {
-  const latest = new SafeWeakMap<T, number>();
-  let messagesSent = 0;
-  hookMethod(prototype, name, (call, peer) => {
-    const result = call();
-    const cause = currentCause();
-    if (isWatched(cause)) {
-      const sent = ++messagesSent;
-      latest.set(peer, sent);
-      hold(peer, cause, 'timer');
-      expectAnswer(peer, cause);
-      later(() => {
-        if (latest.get(peer) === sent) release(peer);
-      }, REPLY_PATIENCE_MS);
-    }
-    return result;
-  });
-}
-
 /** Holds the action until an object fires one of its last events. */
 function holdUntil(source: EventTarget, ...ends: string[]): void {
-  hold(source, currentCause(), 'request');
-  for (const type of ends) listen(source, type, () => release(source), { once: true });
+  const key = {};
+  hold(key, currentCause(), 'request');
+  for (const type of ends) listen(source, type, () => release(key), { once: true });
 }
 
 /** Work that leaves the page's thread without being a request of its scripts. */
@@ -160,8 +148,8 @@ function hookBackgroundWork(): void {
 function hookPopups(): void {
   hookMethod(window, 'open', (call, _self, [address, , features]) => {
     const popup = call();
-    if (!popup && !/noopener|noreferrer/.test(`${features}`))
-      reportFailure(currentCause(), `Opening ${address}`, 'the popup was blocked');
+    if (!popup && !/noopener|noreferrer/.test(`${features}`) && isWatched(currentCause()))
+      tell('failure', `${address}\nOpening ${address} failed: the popup was blocked`);
     return popup;
   });
 }
@@ -171,6 +159,5 @@ export function hookNetwork(): void {
   hookBackgroundWork();
   hookFetch();
   hookRequests();
-  hookConversation(WebSocket.prototype, 'send');
-  hookConversation(Worker.prototype, 'postMessage');
+  hookConstructor<WebSocket>('WebSocket', (socket) => holdUntil(socket, 'open', 'error'));
 }

@@ -1,11 +1,14 @@
 import { type Cause, currentCause, enter, hold, isLoading, release } from './cause.ts';
-import { apply, type Hook, hookMethod, hookSetter } from './natives.ts';
+import { apply, type Hook, hookMethod } from './natives.ts';
 
 /** The longest delay that is waited for, and how many such delays in a chain. */
 const FOR_ACTION = { delay: 1000, interval: 250, allowance: 5 };
 const FOR_LOAD = { delay: 600, interval: -1, allowance: 2 };
 /** A page with nothing on it yet is worth a longer wait. */
 const FOR_SHELL = { delay: 2000, interval: 250, allowance: 8 };
+/** Beyond this, a timer guards against something, such as idleness, and is no step of the action. */
+const LONGEST_DELAY = 10_000;
+const LONG_ALLOWANCE = 2.5;
 const QUICK_DELAY = 50;
 const SHELL_ELEMENTS = 12;
 
@@ -29,10 +32,11 @@ function hookScheduler(name: string, cancel: string, family: string): void {
         spent: cause.spent + (delay < QUICK_DELAY ? 0.1 : 1),
         drawing: family === 'frame',
       };
-      if (delay > FOR_SHELL.delay) return;
+      if (delay > LONGEST_DELAY) return;
       const limit = limits();
-      if (delay <= (repeats ? limit.interval : limit.delay) && cause.spent <= limit.allowance)
-        hold(key, cause, 'timer');
+      if (delay <= (repeats ? limit.interval : limit.delay)) {
+        if (cause.spent <= limit.allowance) hold(key, cause, 'timer');
+      } else if (cause.spent <= LONG_ALLOWANCE) hold(key, cause, 'later');
     };
     args[0] = function (this: unknown, ...given: unknown[]): unknown {
       release(key);
@@ -52,33 +56,9 @@ function hookScheduler(name: string, cancel: string, family: string): void {
   });
 }
 
-/** Frameworks schedule their rendering by posting to themselves. */
-function hookMessagePorts(): void {
-  let posted: Cause | undefined;
-  hookMethod(MessagePort.prototype, 'postMessage', (call) => {
-    const cause = currentCause();
-    // One turn of a scheduler may serve two causes, and the newer must not be lost.
-    if (!posted || cause.action >= posted.action) posted = cause;
-    return call();
-  });
-  hookSetter(MessagePort.prototype, 'onmessage', (call, _port, args) => {
-    const handler = args[0];
-    if (typeof handler === 'function') {
-      args[0] = function (this: unknown, ...given: unknown[]): unknown {
-        // An action that adds work to a turn which is already posted leaves no trace here.
-        if (posted) enter({ ...posted, drawing: true });
-        posted = undefined;
-        return apply(handler, this, given);
-      };
-    }
-    return call();
-  });
-}
-
 export function hookTimers(): void {
   hookScheduler('setTimeout', 'clearTimeout', 'timer');
   hookScheduler('setInterval', 'clearInterval', 'timer');
   hookScheduler('requestAnimationFrame', 'cancelAnimationFrame', 'frame');
   hookScheduler('requestIdleCallback', 'cancelIdleCallback', 'idle');
-  hookMessagePorts();
 }

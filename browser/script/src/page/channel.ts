@@ -1,6 +1,7 @@
 // The isolated world's end of the link to the page-world hooks.
 
 import { HELLO_EVENT, LISTENERS_EVENT, LISTENS_TO_ALL, type News, type Question, SECRET } from '../link.ts';
+import type { Message } from '../wire.gen.ts';
 
 let channel: Element | undefined;
 const subscribers: [News, (detail: string, channel: Element) => void][] = [];
@@ -50,6 +51,6 @@ export function listensFor(element: Element): number {
   return listeners.get(element) ?? 0;
 }
 
-export function tellHost(message: object): void {
+export function tellHost(message: Message): void {
   webskiffSend(JSON.stringify(message));
 }

@@ -1,7 +1,7 @@
 // Passes console messages to the host. Of a flood, only the newest are sent and the rest counted.
 
 import { onNews, tellHost } from './channel.ts';
-import { shorten } from './text.ts';
+import { shorten } from './model/text.ts';
 
 const MAX_TEXT = 2000;
 const SENT_PER_SECOND = 300;

@@ -1,41 +1,37 @@
 // The page layer's script, in the isolated world of every frame. The host sends it commands by name.
 // All but `nextFrame` and `evaluate` answer at once, because a frame without scripts has no timers.
 
-import { aim, aimThrough, hitTest, placeFrame } from './aim.ts';
-import { assign, checkAssigned } from './assign.ts';
+import type { Commands, EvaluateParams } from '../wire.gen.ts';
+import { aim, aimThrough, hitTest, placeFrame } from './act/aim.ts';
+import { area, controlAreas } from './act/areas.ts';
+import { assign, checkAssigned } from './act/assign.ts';
+import { giveFiles, listenForDrags, takeDragResult } from './act/drag.ts';
+import { focus, readBack, readyForKey, sliderPosition, whereIsFocus } from './act/edit.ts';
+import { guard, heardKey, listenForInput, verdict } from './act/guard.ts';
+import { inspect, submitButton, submitForm } from './act/inspect.ts';
+import { listenToRoot, observeRoot } from './act/mutations.ts';
+import { Refusal } from './act/refusal.ts';
+import { reveal, wheelPoint } from './act/scroll.ts';
+import { description, find, frameTargets, stableTarget } from './act/search.ts';
+import { filesArrived, listenForSignals } from './act/signals.ts';
+import { abandon, begin, effects, news } from './act/watch.ts';
+import { listenForLeaving, work } from './act/work.ts';
 import { ask, connectChannel, onNews, tellHost } from './channel.ts';
 import { flushConsole, forwardConsole } from './console.ts';
-import {
-  area,
-  content,
-  controlAreas,
-  countResources,
-  heading,
-  html,
-  readStorage,
-  resources,
-  writeStorage,
-} from './content.ts';
-import { isDeaf } from './dom.ts';
-import { giveFiles, listenForDrags, takeDragResult } from './drag.ts';
-import { focus, readBack, readyForKey, sliderPosition, whereIsFocus } from './edit.ts';
-import { find } from './find.ts';
-import { linkFrames, token } from './frames.ts';
-import { guard, heardKey, listenForInput, verdict } from './guard.ts';
-import { inspect, submitButton, submitForm } from './inspect.ts';
-import { description, frameOrigin, frameTargets, legible, stableTarget } from './locator.ts';
-import { listenToRoot, observeRoot } from './mutations.ts';
-import { Refusal } from './refusal.ts';
-import { reveal, wheelPoint } from './scroll.ts';
-import { abandon, begin, effects, filesArrived, listenForEffects, work } from './watch.ts';
+import { content, frameOrigin, heading, html, legible } from './content.ts';
+import { isDeaf } from './measure/dom.ts';
+import { linkFrames, token } from './measure/frames.ts';
+import { words } from './render/lines.ts';
+import { countResources, resources } from './resources.ts';
+import { readStorage, writeStorage } from './storage.ts';
 
 let onEvaluated: ((result: string) => void) | undefined;
 
-function evaluate({ body }: { body: string }): Promise<string> {
+function evaluate({ body }: EvaluateParams): Promise<string> {
   return new Promise((resolve, reject) => {
     onEvaluated = resolve;
     const failure = isDeaf() ? 'EvalError: the frame may run no scripts' : ask('evaluate', body);
-    if (failure) reject(new Refusal(failure.startsWith('EvalError') ? 'unsupported' : 'script', failure));
+    if (failure) reject(new Refusal(failure.startsWith('EvalError') ? 'unsupported' : 'script', [words(failure)]));
   });
 }
 
@@ -44,7 +40,10 @@ function nextFrame(): Promise<void> | undefined {
   return isDeaf() ? undefined : new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 }
 
-const commands = {
+type Answer<R> = R | Promise<R>;
+
+/** A function for each command that browser/internal/pagewire declares. */
+const commands: { [Name in keyof Commands]: (params: Commands[Name]['params']) => Answer<Commands[Name]['result']> } = {
   abandon,
   aim,
   aimThrough,
@@ -71,6 +70,7 @@ const commands = {
   html,
   inspect,
   legible,
+  news,
   nextFrame,
   placeFrame,
   readBack,
@@ -96,7 +96,7 @@ async function receive(message: string): Promise<string> {
     if (!document.defaultView) throw new Error('the document has left its frame');
     return JSON.stringify({ result: await commands[command](args) });
   } catch (error) {
-    if (error instanceof Refusal) return JSON.stringify({ refusal: { reason: error.reason, message: error.message } });
+    if (error instanceof Refusal) return JSON.stringify({ refusal: error });
     throw error;
   }
 }
@@ -110,7 +110,8 @@ function listen(): void {
   linkFrames();
   listenForInput();
   listenForDrags();
-  listenForEffects();
+  listenForSignals();
+  listenForLeaving();
   listenToRoot(document);
   document.addEventListener('DOMContentLoaded', onParsed);
   // An adopted tab was parsed long ago.

@@ -1,39 +1,30 @@
-// One reading of the page: its tree, with every control named, identified and in its state of the moment.
+// Takes readings of this frame, and knows which element each id stands for.
 
-import type { Control, Tree } from './box.ts';
+import { domVersion, forgetEdits, isTicking, observeRoot, wasEdited } from './act/mutations.ts';
 import { ask } from './channel.ts';
-import { findControls } from './controls.ts';
-import { isDeaf } from './dom.ts';
-import { identify } from './identity.ts';
-import { domVersion, forgetEdits, observeRoot } from './mutations.ts';
-import { rawValue, type State, stateOf } from './state.ts';
-import { walk } from './walk.ts';
-
-export interface Reading extends Tree {
-  states: Map<Control, State>;
-  /** True values, for comparing only: a password or a long text may change with no change in how it shows. */
-  values: Map<Control, string | undefined>;
-}
+import { isDeaf } from './measure/dom.ts';
+import { measure } from './measure/walk.ts';
+import type { Reading, Source } from './model/box.ts';
+import { Identities } from './model/identity.ts';
+import { interpret } from './model/interpret.ts';
 
 /** Styles can change with no trace in the DOM, so a reading serves only the steps of one action. */
 const REUSE_MS = 100;
 
+const identities = new Identities();
 let latest: { reading: Reading; version: number; at: number } | undefined;
+let actedOn: Source | undefined;
 
-export function read(): Reading {
+/** `placesText` is for a reading of the viewport. */
+export function read(placesText = false): Reading {
   observeRoot(document);
   ask('listeners');
-  const tree = walk();
-  findControls(tree);
-  identify(tree);
+  const reading = interpret(measure({ placesText, onRoot: observeRoot }), identities, {
+    isTicking,
+    wasEdited,
+    actedOn,
+  });
   forgetEdits();
-  const reading: Reading = {
-    ...tree,
-    states: new Map(tree.controls.map((control) => [control, stateOf(control)])),
-    values: new Map(
-      tree.controls.map((control) => [control, control.kind === 'link' ? undefined : rawValue(control.field)]),
-    ),
-  };
   latest = { reading, version: domVersion(), at: performance.now() };
   return reading;
 }
@@ -44,6 +35,17 @@ export function recentReading(): Reading {
 }
 
 /** The last reading, however old. It is for describing things, not for deciding on them. */
-export function lastReading(): Reading {
-  return latest?.reading ?? read();
+export const lastReading = (): Reading => latest?.reading ?? read();
+
+export function noteActedOn(element: Element): void {
+  actedOn = element;
+}
+
+/** An id for any element: its control's, or one that never shows in an outline. */
+export const idOf = (element: Element, reading: Reading): number => identities.idOf(element, reading);
+
+/** The element behind an id, if it is still in the page and meant the same at the last reading. */
+export function elementWith(id: number): Element | undefined {
+  const element = identities.sourceOf(id) as Element | undefined;
+  return element?.isConnected ? element : undefined;
 }

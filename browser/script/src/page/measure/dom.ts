@@ -1,0 +1,132 @@
+// The composed tree: the DOM as it is rendered, through shadow roots and slots.
+
+import type { Markup, Rect } from '../model/box.ts';
+
+// A form's named fields shadow its own properties, so these come from the prototypes.
+function getterOf<T, K extends keyof T>(prototype: T, name: K): (owner: T) => T[K] {
+  const get = Object.getOwnPropertyDescriptor(prototype, name)?.get as () => T[K];
+  return (owner) => get.call(owner);
+}
+const firstChildOf = getterOf(Node.prototype, 'firstChild');
+const nextSiblingOf = getterOf(Node.prototype, 'nextSibling');
+const parentNodeOf = getterOf(Node.prototype, 'parentNode');
+const openRootOf = getterOf(Element.prototype, 'shadowRoot');
+const { getAttribute, getAttributeNames, getBoundingClientRect, matches: matchesSelector } = Element.prototype;
+export const tagOf = getterOf(Element.prototype, 'localName');
+export const matches = (element: Element, selector: string): boolean => matchesSelector.call(element, selector);
+export const attributeOf = (element: Element, name: string): string | null => getAttribute.call(element, name);
+
+/** All but the long ones that only say how to draw. */
+export function attributesOf(element: Element): Markup['attributes'] {
+  const all: Markup['attributes'] = {};
+  for (const name of getAttributeNames.call(element))
+    if (name !== 'style' && name !== 'd') all[name] = getAttribute.call(element, name) ?? '';
+  return all;
+}
+
+export function rectOf(part: Element | Range): Rect {
+  const { left, top, right, bottom } =
+    part instanceof Range ? part.getBoundingClientRect() : getBoundingClientRect.call(part);
+  return { left, top, right, bottom };
+}
+
+/** The element that was measured. */
+export const elementOf = ({ source }: Markup): Element => source as Element;
+
+const closedRoots = new WeakMap<Element, ShadowRoot>();
+
+export function rememberRoot(root: ShadowRoot): void {
+  if (root.mode === 'closed') closedRoots.set(root.host, root);
+}
+
+export function shadowOf(element: Element): ShadowRoot | undefined {
+  return openRootOf(element) ?? closedRoots.get(element);
+}
+
+export function composedChildren(element: Element): Iterable<Node> {
+  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+  if (assigned.length > 0) return assigned;
+  const children: Node[] = [];
+  for (let child = firstChildOf(shadowOf(element) ?? element); child; child = nextSiblingOf(child))
+    children.push(child);
+  return children;
+}
+
+function slotOf(node: Node): HTMLSlotElement | undefined {
+  const root = node.parentElement && shadowOf(node.parentElement);
+  return root ? [...root.querySelectorAll('slot')].find((slot) => slot.assignedNodes().includes(node)) : undefined;
+}
+
+export function composedParent(node: Node): Element | undefined {
+  const parent = slotOf(node) ?? parentNodeOf(node);
+  return parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : undefined;
+}
+
+/** The element and its ancestors, nearest first. */
+export function* lineage(element: Element | undefined): Generator<Element> {
+  for (let at = element; at; at = composedParent(at)) yield at;
+}
+
+export function closest(
+  element: Element | undefined,
+  test: string | ((element: Element) => boolean),
+): Element | undefined {
+  for (const at of lineage(element)) if (typeof test === 'string' ? matches(at, test) : test(at)) return at;
+  return undefined;
+}
+
+export function contains(outer: Element, inner: Element | undefined): boolean {
+  return closest(inner, (at) => at === outer) !== undefined;
+}
+
+/** The element that a click at a point would reach. */
+export function elementAt(x: number, y: number): Element | undefined {
+  let found = document.elementFromPoint(x, y) ?? undefined;
+  for (let root = found && shadowOf(found); found && root; root = shadowOf(found)) {
+    const inner = root.elementFromPoint(x, y);
+    if (!inner || inner === found) return slotUnder(found, x, y) ?? found;
+    found = inner;
+  }
+  return found;
+}
+
+/** Slotted text reports its host as the element under it, though it is drawn in its slot. */
+function slotUnder(host: Element, x: number, y: number): Element | undefined {
+  const range = document.createRange();
+  for (const child of host.childNodes) {
+    if (!(child instanceof Text)) continue;
+    range.selectNode(child);
+    const isUnder = (rect: DOMRect): boolean => x >= rect.left && x <= rect.right && y >= rect.top && y <= rect.bottom;
+    if ([...range.getClientRects()].some(isUnder)) return slotOf(child);
+  }
+  return undefined;
+}
+
+export function focusedElement(): Element | undefined {
+  let found = document.activeElement ?? undefined;
+  for (let inner = found; inner; inner = shadowOf(inner)?.activeElement ?? undefined) found = inner;
+  return found;
+}
+
+/** Matches a selector in a tree and in every shadow tree below it. */
+export function queryDeep(scope: Document | ShadowRoot | Element, selector: string): Element[] {
+  let found = [...scope.querySelectorAll(selector)];
+  for (const element of [...(scope instanceof Element ? [scope] : []), ...scope.querySelectorAll('*')]) {
+    const root = shadowOf(element);
+    if (root) found = found.concat(queryDeep(root, selector));
+  }
+  return found;
+}
+
+export const viewport = (): Rect => ({ left: 0, top: 0, right: innerWidth, bottom: innerHeight });
+
+/** True in a frame that may run no scripts. Ours starts there, but its listeners and timers never fire. */
+export function isDeaf(): boolean {
+  let heard = false;
+  const probe = document.createTextNode('');
+  probe.addEventListener('probe', () => {
+    heard = true;
+  });
+  probe.dispatchEvent(new Event('probe'));
+  return !heard;
+}

@@ -1,0 +1,29 @@
+// Text that a style sheet adds to an element.
+
+import { attributeOf } from './dom.ts';
+
+const PART = /url\(".*?"\)|"((?:[^"\\]|\\.)*)"|attr\(([\w-]+)[^)]*\)|\//g;
+/** Other glyphs and separators are decoration. */
+const TELLING = /[\p{L}\p{N}\p{Sc}✓✔✗✘]|^\s*[-+−]\s*$/u;
+
+/** `isAlone` says that the element has nothing else to show. */
+export function generatedText(element: Element, pseudo: '::before' | '::after', isAlone: boolean): string {
+  const style = getComputedStyle(element, pseudo);
+  const { content } = style;
+  if (content === 'none' || content === 'normal' || content === '""') return '';
+  let text = '';
+  for (const [part, quoted, attribute] of content.matchAll(PART)) {
+    // What follows a slash is for screen readers.
+    if (part === '/') break;
+    text +=
+      (attribute ? attributeOf(element, attribute) : quoted?.replace(/\\a ?/g, ' ').replace(/\\(.)/g, '$1')) ?? '';
+  }
+  if (!TELLING.test(text)) return '';
+  const isShown = style.display !== 'none' && style.visibility === 'visible' && style.opacity !== '0';
+  if (!isShown || style.fontSize === '0px') return '';
+  // An icon font may draw its picture for a single character.
+  if (text.trim().length === 1 && style.fontFamily !== getComputedStyle(element.parentElement ?? element).fontFamily)
+    return '';
+  // What is placed apart from other content is a tooltip, or is kept off the screen.
+  return isAlone || !/^(absolute|fixed)$/.test(style.position) ? ` ${text} ` : '';
+}

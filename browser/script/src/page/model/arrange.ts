@@ -1,0 +1,112 @@
+// Puts boxes in the order in which they show, where the markup has another.
+
+import { append, type Box, childBoxes, heightOf, isBox, type Rect, visit } from './box.ts';
+
+/** A pane has to be this many times longer than what is drawn in it to count as a virtual list. */
+const UNDRAWN_RATIO = 1.5;
+const LEAST_ROWS = 4;
+
+const isGrid = ({ role, tag }: Box): boolean => /^(grid|treegrid|table)$/.test(role) || tag === 'table';
+const hasOwnText = (box: Box): boolean => box.children.some((child) => !isBox(child) && child.text.trim() !== '');
+const rectOf = (box: Box): Rect => box.rect as Rect;
+
+function refill(box: Box, children: Box[]): void {
+  [box.children, box.chars] = [[], 0];
+  for (const child of children) append(box, child);
+}
+
+/** Lists that recycle or sort their rows move them on the screen, and leave the markup as it was. */
+function sortChildren(box: Box): void {
+  if (box.children.length < 2) return;
+  const parts = childBoxes(box);
+  const [first] = parts;
+  if (!first?.rect || parts.length < 2) return;
+  const [along, level] = first.layout === 'cell' ? (['left', 'top'] as const) : (['top', 'left'] as const);
+  const isInLine = (part: Box): boolean =>
+    part.tag === first.tag &&
+    (part.layout === 'cell' ? part.placed === 'absolute' : part.layout !== 'inline') &&
+    part.placed !== 'sticky' &&
+    part.placed !== 'fixed' &&
+    heightOf(part) > 0 &&
+    Math.abs(rectOf(part)[level] - rectOf(first)[level]) < 1;
+  if (!parts.every(isInLine) || hasOwnText(box)) return;
+  const sorted = parts.toSorted((a, b) => rectOf(a)[along] - rectOf(b)[along]);
+  if (sorted.some((part, i) => part !== parts[i])) refill(box, sorted);
+  // Rows that are placed by hand lie one below another, unlike a badge that is placed on its line.
+  if (
+    along === 'top' &&
+    parts.every((part) => part.placed === 'absolute') &&
+    new Set(parts.map((part) => rectOf(part).top)).size > 1
+  )
+    for (const part of parts) if (part.layout === 'spaced') part.layout = 'block';
+}
+
+function rowsIn(grid: Box): Box[] {
+  const rows: Box[] = [];
+  visit(grid, (child) => {
+    if (!isBox(child) || isGrid(child)) return false;
+    return child.layout !== 'row' || !rows.push(child);
+  });
+  return rows;
+}
+
+function addChars(from: Box | undefined, chars: number): void {
+  for (let at = from; at; at = at.parent) at.chars += chars;
+}
+
+/** A grid with pinned columns draws each row in parts, which share a row index. Returns how many rows there are. */
+function joinRows(grid: Box): number {
+  const rows = new Map<string | Box, Box[]>();
+  for (const part of rowsIn(grid)) {
+    const index = part.attributes['aria-rowindex'] ?? part;
+    if (!rows.get(index)?.push(part)) rows.set(index, [part]);
+  }
+  for (const parts of rows.values()) {
+    if (parts.length < 2) continue;
+    // The widest part lies in the pane that scrolls, where a reader expects the rows.
+    const whole = parts.reduce((most, part) => (part.children.length > most.children.length ? part : most));
+    const cells = parts.flatMap(childBoxes);
+    for (const part of parts) {
+      addChars(part.parent, -part.chars);
+      refill(part, []);
+    }
+    refill(whole, cells);
+    addChars(whole.parent, whole.chars);
+  }
+  return rows.size;
+}
+
+function countRows(grid: Box): void {
+  const [drawn, total] = [joinRows(grid), Number(grid.attributes['aria-rowcount'])];
+  if (total > drawn && drawn > 0) grid.undrawn = `${total} rows in all; scroll for those that are not drawn`;
+}
+
+/** A virtual list that declares nothing is a long pane, in which a short run of rows is all that there is. */
+function noteUndrawn(pane: Box): void {
+  let [top, bottom, rows] = [Infinity, -Infinity, 0];
+  const length = heightOf(pane) + (pane.scroll?.down ?? 0);
+  visit(pane, (child) => {
+    if (!isBox(child) || (child.chars === 0 && !/^(img|video|canvas|svg|iframe)$/.test(child.tag))) return false;
+    // The spacer that gives the pane its length holds the rows, and is none of them.
+    if (!child.rect || (heightOf(child) > heightOf(pane) && childBoxes(child).length > 0 && !hasOwnText(child)))
+      return true;
+    [top, bottom, rows] = [Math.min(top, child.rect.top), Math.max(bottom, child.rect.bottom), rows + 1];
+    return false;
+  });
+  const drawn = bottom - top;
+  if (
+    rows >= LEAST_ROWS &&
+    drawn >= heightOf(pane) / 2 &&
+    length > UNDRAWN_RATIO * drawn &&
+    length - drawn > heightOf(pane)
+  )
+    pane.undrawn = 'scroll for the rows that are not drawn';
+}
+
+export function arrange(box: Box, inCountedGrid = false): void {
+  const isCounted = inCountedGrid || box.attributes['aria-rowcount'] !== undefined;
+  for (const child of box.children) if (isBox(child)) arrange(child, isCounted);
+  sortChildren(box);
+  if (isGrid(box) && (box.role !== '' || isCounted)) countRows(box);
+  else if (box.scroll?.down && !isCounted) noteUndrawn(box);
+}

@@ -1,0 +1,249 @@
+// The shapes of a reading. A measured page is plain data, so all that follows from it can be tested without a browser.
+
+/** The DOM node behind a box or a run. The model only ever compares it. */
+export type Source = object;
+
+export interface Rect {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+/** Text, with the node that it came from. */
+export interface Run {
+  text: string;
+  source: Source;
+  /** Its white space counts. */
+  verbatim?: boolean;
+  code?: boolean;
+  /** It names controls, but is not page text: it is meant for screen readers, or shows on hover. */
+  unseen?: boolean;
+  /** Measured only for a reading of the viewport. */
+  rect?: Rect;
+  /** It is shown as the name of the field beside it. */
+  muted?: boolean;
+}
+
+/** What a form control, an editor or a player holds, which its attributes do not tell. */
+export interface Field {
+  /** An input's type, or "select", "textarea", "editor" or "media". */
+  type: string;
+  value?: string;
+  password?: boolean;
+  checked?: boolean;
+  mixed?: boolean;
+  invalid?: boolean;
+  playing?: boolean;
+  options?: string[];
+  /** It, or its text, is transparent. */
+  inkless?: boolean;
+}
+
+/** An element, whether or not it is rendered. */
+export interface Markup {
+  source: Source;
+  tag: string;
+  role: string;
+  attributes: Record<string, string | undefined>;
+  disabled: boolean;
+  field?: Field;
+  /** The elements that name it: those of aria-labelledby if `referenced`, or else its labels. */
+  labels?: { source: Source; text: string; referenced: boolean }[];
+}
+
+export interface Scroll {
+  left: number;
+  top: number;
+  /** How far it can go. */
+  across: number;
+  down: number;
+}
+
+/** A rendered element. */
+export interface Box extends Markup {
+  /** "spaced" stays on the line but apart from its neighbours, as the items of a flex row do. */
+  layout: 'inline' | 'spaced' | 'block' | 'row' | 'cell';
+  /** The CSS position, or '' for static and relative. */
+  placed: '' | 'absolute' | 'fixed' | 'sticky';
+  /** False for an element that is itself unseen and is kept for what is inside it. */
+  visible: boolean;
+  /** The cursor, where this element is the first to ask for it. */
+  cursor: string;
+  /** Its `Listens` flags. */
+  listens: number;
+  /** Left out for inline text, which is most of a page and needs none. */
+  rect?: Rect;
+  /** Set on a pane that scrolls. */
+  scroll?: Scroll;
+  modal?: boolean;
+  struck?: boolean;
+  /** It is hidden now, and a style sheet shows it under the pointer. */
+  onHover?: boolean;
+  /** It is a canvas's fallback: it can be read, but takes no input. */
+  fallback?: boolean;
+  /** One of its children is an icon that is hidden. */
+  hidesIcon?: boolean;
+  /** The full address of a link or an embedded document, or of an empty element's background image. */
+  address?: string;
+  /** An SVG's own title. */
+  title?: string;
+  /** For a label, its field. */
+  labelled?: Markup;
+  /** For a form, whether it has a submit button. */
+  submits?: boolean;
+  /** For a frame, the token of the document that was in it at this reading. */
+  token?: string;
+  /** Why the content is missing. */
+  cut?: string;
+  children: (Box | Run)[];
+
+  // The rest is not measured, but follows.
+  parent: Box | undefined;
+  /** Its place among its parent's children. */
+  position: number;
+  /** How much text is inside. */
+  chars: number;
+  /** Whether a heading, list, table, frame or code block is inside. */
+  structured: boolean;
+  control?: Control;
+  /** Its text is shown as a control's name or value. */
+  muted?: boolean;
+  /** Says what a virtual list has not drawn. */
+  undrawn?: string;
+  /** It holds this many like cells, which an outline of the whole page does not list. */
+  cells?: number;
+}
+
+export type Kind =
+  'link' | 'button' | 'fill' | 'toggle' | 'select' | 'form' | 'upload' | 'drag' | 'drop' | 'scroll' | 'hover';
+
+/** Something that can be acted on. */
+export interface Control {
+  /** Unique in this document, for as long as the element means the same thing. */
+  id: number;
+  box: Box;
+  /** What holds the state: the box itself, or the hidden field behind a label or a painted editor. */
+  field: Markup;
+  kind: Kind;
+  role: string;
+  name: string;
+  /** The name is a guess from a class, an id or a neighbour. */
+  hinted?: boolean;
+  /** Text that a select widget draws in place of a value. */
+  drawnValue?: string;
+}
+
+export interface Measured {
+  root: Box;
+  viewport: Rect;
+  /** The selected text. `whole` is all of a field's, as focusing it often leaves it. */
+  selection?: { text: string; whole: boolean };
+}
+
+export interface Reading extends Measured {
+  /** In reading order, like the lists below. */
+  boxes: Map<Source, Box>;
+  controls: Control[];
+  modals: Box[];
+  frames: Box[];
+  panes: Box[];
+  /** Part of the page was too deep or too large to read. */
+  cut: boolean;
+}
+
+export function newBox(source: Source, tag: string, attributes: Markup['attributes']): Box {
+  return {
+    source,
+    tag,
+    role: attributes.role?.trim().split(' ')[0] ?? '',
+    attributes,
+    disabled: false,
+    layout: 'inline',
+    placed: '',
+    visible: true,
+    cursor: '',
+    listens: 0,
+    rect: undefined,
+    children: [],
+    parent: undefined,
+    position: 0,
+    chars: 0,
+    structured: false,
+    control: undefined,
+  };
+}
+
+/** Adds a child whose own content is complete. */
+export function append(parent: Box, child: Box | Run): void {
+  if (isBox(child)) {
+    [child.parent, child.position] = [parent, parent.children.length];
+    parent.chars += child.chars;
+    parent.structured ||=
+      child.structured ||
+      child.layout === 'row' ||
+      child.tag === 'pre' ||
+      child.token !== undefined ||
+      isHeading(child) ||
+      isListItem(child);
+  } else if (!child.unseen) parent.chars += child.text.trim().length;
+  parent.children.push(child);
+}
+
+export const isBox = (child: Box | Run): child is Box => 'tag' in child;
+
+export const childBoxes = (box: Box): Box[] => box.children.filter(isBox);
+
+/** Visits a box's content in order. A visitor that returns false skips what is inside a box. */
+export function visit(box: Box, visitor: (child: Box | Run) => unknown): void {
+  for (const child of box.children) if (visitor(child) !== false && isBox(child)) visit(child, visitor);
+}
+
+/** The nearest box that passes a test, from this one outwards. */
+export function enclosing(box: Box | undefined, test: (box: Box) => unknown): Box | undefined {
+  for (let at = box; at; at = at.parent) if (test(at)) return at;
+  return undefined;
+}
+
+export const isInside = (inner: Box | undefined, outer: Box): boolean =>
+  enclosing(inner, (at) => at === outer) !== undefined;
+
+export const holdsControl = (child: Box | Run): boolean =>
+  isBox(child) && (child.control !== undefined || child.children.some(holdsControl));
+
+/** A control that holds other content, which its name does not stand for. */
+export const isRegion = ({ kind }: Control): boolean => kind === 'scroll' || kind === 'form' || kind === 'drop';
+
+/** An editor or a terminal that paints its own text, and takes keys through a hidden field. */
+export const isPainted = ({ kind, box, field }: Control): boolean => kind === 'fill' && field !== box;
+
+export const isHeading = (box: Box): boolean => /^h[1-6]$/.test(box.tag) || box.role === 'heading';
+export const isListItem = (box: Box): boolean => box.tag === 'li' || box.role === 'listitem';
+
+export const declaredRow = (box: Box): Box | undefined => enclosing(box, (at) => isListItem(at) || at.layout === 'row');
+
+/** A list or a menu that opens out of the control that holds it. */
+export const isPopup = (box: Box): boolean =>
+  /^(listbox|menu|dialog|tree|group)$/.test(box.role) ||
+  (box.placed === 'absolute' && box.chars > 0 && heightOf(box) > 1.5 * heightOf(box.parent));
+
+const firstClass = ({ attributes }: Box): string | undefined => attributes.class?.trim().split(/\s/, 1)[0] || undefined;
+
+/** Siblings that a template could have made. */
+export const areAlike = (one: Box, other: Box | undefined): boolean =>
+  one.tag === other?.tag && firstClass(one) === firstClass(other);
+
+/** The box just before (-1) or after (1) this one. */
+export function sibling(box: Box, step: number): Box | undefined {
+  const all = box.parent?.children ?? [];
+  for (let i = box.position + step, next = all[i]; next; i += step, next = all[i]) if (isBox(next)) return next;
+  return undefined;
+}
+
+export const isRepeated = (box: Box): boolean => areAlike(box, sibling(box, -1)) || areAlike(box, sibling(box, 1));
+
+export const widthOf = (box: Box | undefined): number => (box?.rect ? box.rect.right - box.rect.left : 0);
+export const heightOf = (box: Box | undefined): number => (box?.rect ? box.rect.bottom - box.rect.top : 0);
+
+export const isOutside = (rect: Rect, area: Rect): boolean =>
+  rect.right <= area.left || rect.left >= area.right || rect.bottom <= area.top || rect.top >= area.bottom;

@@ -1,0 +1,117 @@
+// Finds the boxes that a name, a role or a text stands for.
+
+import { type Box, type Control, childBoxes, isInside, isListItem, isRegion, isRepeated, type Reading } from './box.ts';
+import { contentText } from './content.ts';
+import { givenName } from './names.ts';
+import { loosely, tidy } from './text.ts';
+
+export interface Words {
+  name?: string;
+  role?: string;
+  text?: string;
+  /** The match is a place to search in, so a name may also be a region's, or mere text. */
+  asScope?: boolean;
+}
+
+const TAG_ROLES: Record<string, string> = {
+  form: 'form',
+  dialog: 'dialog',
+  table: 'table',
+  tr: 'row',
+  td: 'cell',
+  th: 'columnheader',
+  li: 'listitem',
+  nav: 'navigation',
+  main: 'main',
+  fieldset: 'group',
+  section: 'region',
+  article: 'article',
+};
+
+export const roleOf = ({ role, tag }: Box): string =>
+  role || (Object.hasOwn(TAG_ROLES, tag) && TAG_ROLES[tag]) || (/^h[1-6]$/.test(tag) ? 'heading' : '');
+
+/** The row, card or section that a piece of text heads or belongs to. */
+function regionOf(box: Box): Box {
+  for (let at: Box | undefined = box; at; at = at.parent) {
+    const holdsMore = at.chars > box.chars || childBoxes(at).some((child) => child.control && !isInside(box, child));
+    const isSection =
+      at.layout === 'row' ||
+      isListItem(at) ||
+      at.modal ||
+      /^(form|fieldset|section|article|dialog|details)$/.test(at.tag);
+    if (isSection || (holdsMore && at.layout !== 'cell' && isRepeated(at))) return at;
+  }
+  return box.parent ?? box;
+}
+
+/** The innermost boxes whose text passes a test. */
+function withText(scope: Box, least: number, test: (text: string) => boolean): Box[] {
+  if (scope.chars < least) return [];
+  const inner = childBoxes(scope).flatMap((child) => withText(child, least, test));
+  return inner.length === 0 && scope.visible && test(loosely(contentText(scope, 2000))) ? [scope] : inner;
+}
+
+/** "Send" starts "Send now", but not "Sender". */
+const startsWithWords = (name: string, start: string): boolean =>
+  name.startsWith(start) && !/^([\p{L}\p{N}]|[.,]\d)/u.test(name.slice(start.length));
+
+/** Lists the ways of matching, best first. Each is tried only if those before it found nothing. */
+export function* matchesFor({ name, role, text, asScope }: Words, scope: Box, reading: Reading): Generator<Box[]> {
+  const wanted = loosely(name ?? text ?? '');
+  const inScope = (box: Box): boolean => scope === reading.root || isInside(box, scope);
+  const asRegion = (boxes: Box[]): Box[] =>
+    asScope ? [...new Set(boxes.map((box) => (box.control && box.structured ? box : regionOf(box))))] : boxes;
+  if (text === undefined) {
+    const controls = reading.controls.filter(
+      (control) => (!role || role === control.role || role === control.kind) && inScope(control.box),
+    );
+    const named = (test: (name: string) => boolean): Box[] => {
+      const all = controls.filter((control) => name === undefined || test(control.name));
+      const proper = all.filter((control) => !isRegion(control));
+      // A tab is a button by its kind, but not where there is one by its role.
+      const exact = name === undefined ? [] : proper.filter((control) => (control.role || control.kind) === role);
+      const boxes = (list: Control[]): Box[] => list.map(({ box }) => box);
+      return proper.length > 0 ? asRegion(boxes(exact.length > 0 ? exact : proper)) : boxes(all);
+    };
+    yield named((each) => each === tidy(name));
+    yield named((each) => loosely(each) === wanted);
+    if (asScope || role) {
+      const regions = [...reading.boxes.values()].filter(
+        (box) => !box.control && box.visible && (role ? roleOf(box) === role : roleOf(box)) && inScope(box),
+      );
+      yield regions.filter((box) => name === undefined || loosely(givenName(box)) === wanted);
+      if (role) yield regions.filter((box) => withText(box, 1, (each) => each === wanted).length > 0);
+    }
+    if (!asScope) yield named((each) => startsWithWords(loosely(each), wanted));
+    if (!asScope || role) return;
+  }
+  const least = wanted.replace(/\s/g, '').length;
+  yield asRegion(withText(scope, least, (each) => each === wanted));
+  yield asRegion(withText(scope, least, (each) => each.includes(wanted)));
+}
+
+/** The first way of matching that finds anything, and how many before it found nothing. */
+export function best<T>(ways: Iterable<T[]>): { rank: number; found: T[] } {
+  let rank = 0;
+  for (const found of ways) {
+    if (found.length > 0) return { rank, found };
+    rank++;
+  }
+  return { rank, found: [] };
+}
+
+/** The controls whose names are most like one that matched nothing. */
+export function nearest(name: string, reading: Reading): Control[] {
+  const pairs = (text: string): Set<string> => new Set([...` ${text}`].map((char, i) => char + (text[i] ?? ' ')));
+  const wanted = pairs(loosely(name));
+  return reading.controls
+    .map((control) => {
+      const own = pairs(loosely(control.name));
+      return { control, score: (2 * [...own].filter((pair) => wanted.has(pair)).length) / (own.size + wanted.size) };
+    })
+    .filter(({ score }) => score >= 0.35)
+    .sort((a, b) => b.score - a.score)
+    .slice(0, 5)
+    .map(({ control }) => control);
+}

@@ -1,0 +1,145 @@
+// Gives a control the same id for as long as it means the same thing. A node that is reused for
+// another label, address or record gets a new one, so the old number can never act on it.
+
+import { type Box, type Control, declaredRow, isRegion, type Reading, type Source } from './box.ts';
+import {
+  captionedRow,
+  type History,
+  isSameRecord,
+  isTitleOf,
+  type Piece,
+  Records,
+  rowsOfLookAlikes,
+  timeless,
+  withoutDigits,
+} from './records.ts';
+
+const RECORD_ATTRIBUTE = /^data-(.*-)?(id|key|index|sku|uuid)$/;
+/** Such a control changes what stands beside it, and is meant to be pressed again. */
+const STEPPER = /^(\p{L}+ )?(next|prev|previous)( \p{L}+)?$|^[<>‹›«»←→◀▶]+$/iu;
+
+interface Meaning {
+  id: number;
+  label: string;
+  /** What must not change at all: the kind, an address, record ids. */
+  fixed: string;
+  row: Source | undefined;
+  pieces: Piece[];
+}
+
+function recordIds(box: Box | undefined): string {
+  let ids = '';
+  for (const name in box?.attributes) if (RECORD_ATTRIBUTE.test(name)) ids += ` ${box.attributes[name]}`;
+  return ids;
+}
+
+function addressOf({ box }: Control): string {
+  const href = box.attributes.href ?? '';
+  return /^(#?$|javascript:)/.test(href) ? '' : href;
+}
+
+const fixedPart = (control: Control, row: Box | undefined): string =>
+  `${control.kind} ${addressOf(control)}${recordIds(control.box)}${recordIds(row)}`;
+
+/** Links whose address says what they mean. That spares most of a page's controls the search for a row. */
+function selfExplaining(controls: Control[]): Set<Control> {
+  const byMeaning = new Map<string, Control | undefined>();
+  for (const control of controls) {
+    const address = addressOf(control);
+    const meaning = `${address} ${control.name}`;
+    if (address) byMeaning.set(meaning, byMeaning.has(meaning) ? undefined : control);
+  }
+  return new Set([...byMeaning.values()].filter((control) => control !== undefined));
+}
+
+function isSameLabel(old: string, control: Control, isCounter: boolean, history: History): boolean {
+  const { name, box, hinted, kind, role } = control;
+  if (old === name || isRegion(control)) return true;
+  // A guess from a class or a neighbour shifts with focus and state, while the field stays the same.
+  if (hinted && (role === 'combobox' || (kind !== 'button' && kind !== 'link'))) return true;
+  // A drop-down's name often has its choice in it.
+  if (role === 'combobox' && box.source === history.actedOn) return true;
+  const isTicking = history.isTicking(box.source);
+  if (timeless(old, isTicking) === timeless(name, isTicking)) return true;
+  return isCounter && withoutDigits(old) === withoutDigits(name);
+}
+
+/** The ids of one document. */
+export class Identities {
+  private readonly meanings = new WeakMap<Source, Meaning>();
+  /** Ids that never show in an outline, for elements that are no controls. */
+  private readonly plainIds = new WeakMap<Source, number>();
+  private readonly sources = new Map<number, WeakRef<Source>>();
+  private readonly collected = new FinalizationRegistry<number>((id) => this.sources.delete(id));
+  private lastId = 0;
+
+  /** An id for any element. */
+  idOf(source: Source, reading: Reading): number {
+    const control = reading.boxes.get(source)?.control;
+    if (control) return control.id;
+    const id = this.plainIds.get(source) ?? this.newId(source);
+    this.plainIds.set(source, id);
+    return id;
+  }
+
+  /** The element behind an id, if it meant the same at the last reading. */
+  sourceOf(id: number): Source | undefined {
+    const source = this.sources.get(id)?.deref();
+    return source && (this.plainIds.get(source) === id || this.meanings.get(source)?.id === id) ? source : undefined;
+  }
+
+  /** Gives each control of a reading its id. */
+  identify(reading: Reading, history: History): void {
+    const rowless = selfExplaining(reading.controls);
+    for (const control of reading.controls) if (isRegion(control)) rowless.add(control);
+    const lookAlikes = rowsOfLookAlikes(reading.controls.filter((control) => !rowless.has(control)));
+    const records = new Records();
+    const rowOf = (control: Control): Box | undefined => {
+      if (rowless.has(control)) return undefined;
+      const declared = declaredRow(control.box);
+      if (!declared && STEPPER.test(control.name)) return undefined;
+      return (
+        lookAlikes.get(control) ??
+        (declared && isTitleOf(declared, control) ? undefined : (declared ?? captionedRow(control)))
+      );
+    };
+    for (const control of reading.controls) {
+      const { source } = control.box;
+      const hasLookAlikes = lookAlikes.has(control);
+      const piecesIn = (row: Box | undefined): Piece[] => (row ? records.of(control, row, hasLookAlikes) : []);
+      const old = this.meanings.get(source);
+      const oldRow = old?.row && reading.boxes.get(old.row);
+      const isCounter = source === history.actedOn && !hasLookAlikes;
+      const hasSameRecord = (was: Piece[], row: Box): boolean => {
+        const now = piecesIn(row);
+        const shape = (pieces: Piece[]): string => withoutDigits(pieces.map(({ text }) => text).join('\n'));
+        if (was.length === now.length && was.every(({ text }, i) => text === now[i]?.text)) return true;
+        return (
+          (isCounter && !declaredRow(row) && shape(was) === shape(now)) || isSameRecord(was, now, control, history)
+        );
+      };
+      const isSame =
+        old?.fixed === fixedPart(control, oldRow) &&
+        isSameLabel(old.label, control, isCounter, history) &&
+        (!oldRow || hasSameRecord(old.pieces, oldRow));
+      const row = (isSame && oldRow) || rowOf(control);
+      const pieces = piecesIn(row);
+      control.id = isSame ? old.id : this.newId(source);
+      this.meanings.set(source, {
+        id: control.id,
+        label: control.name,
+        fixed: fixedPart(control, row),
+        row: row?.source,
+        // Keeping the fuller text stops a row from turning into another by way of an empty state.
+        pieces: isSame && old.pieces.length > pieces.length ? old.pieces : pieces,
+      });
+    }
+    records.markUnique();
+  }
+
+  private newId(source: Source): number {
+    this.sources.set(++this.lastId, new WeakRef(source));
+    this.collected.register(source, this.lastId);
+    return this.lastId;
+  }
+}

@@ -1,0 +1,119 @@
+// Names controls, in the order of the accessible name computation, and then by hints. A guess never
+// comes from another control.
+
+import {
+  type Box,
+  type Control,
+  holdsControl,
+  isBox,
+  isInside,
+  isRegion,
+  type Markup,
+  type Reading,
+  type Run,
+  visit,
+} from './box.ts';
+import { contentText, ownText, pictureOf } from './content.ts';
+import { markupHint } from './hints.ts';
+import { hasWords, shorten, tidy } from './text.ts';
+
+const MAX_NAME = 200;
+const MAX_CAPTION = 60;
+
+/** The name that an author gave on purpose. `counts` may leave out some of the labels. */
+export function givenName({ labels = [], attributes }: Markup, counts = (_label: object): boolean => true): string {
+  const joined = (referenced: boolean): string =>
+    tidy(labels.flatMap((each) => (each.referenced === referenced && counts(each.source) ? each.text : [])).join(' '));
+  return (
+    (labels.length > 0 && joined(true)) || tidy(attributes['aria-label']) || (labels.length > 0 ? joined(false) : '')
+  );
+}
+
+/** The nearest words on one side of a box, unless another control comes first or has them. */
+function neighbour(start: Box, step: number, levels: number): Box | Run | undefined {
+  let box = start;
+  for (let climbed = 0; box.parent && climbed < levels; climbed++, box = box.parent) {
+    const siblings = box.parent.children;
+    for (let i = box.position + step, tried = 0; siblings[i] && tried < 6; i += step, tried++) {
+      const near = siblings[i] as Box | Run;
+      if (holdsControl(near)) return undefined;
+      if (hasWords(textOf(near))) return near;
+    }
+    if (box.parent.control && !isRegion(box.parent.control)) return undefined;
+  }
+  return undefined;
+}
+
+const textOf = (part: Box | Run): string => (isBox(part) ? contentText(part) : tidy(part.text));
+
+/** Short text that stands beside a control as a label would, and is no other field's. */
+function caption(box: Box, step: number, reading: Reading, levels = 3): Box | Run | undefined {
+  const near = neighbour(box, step, levels);
+  const owner = near && isBox(near) && near.labelled ? reading.boxes.get(near.labelled.source) : undefined;
+  return near && !near.muted && !owner?.control && textOf(near).length <= MAX_CAPTION ? near : undefined;
+}
+
+/** Takes plain text right beside a field as its label, so that the outline does not say it twice. */
+function claim(near: Box | Run, box: Box): boolean {
+  const isPlain = !isBox(near) || near.tag === 'label' || (near.tag === 'span' && !near.children.some(isBox));
+  const isBeside = (isBox(near) && near.tag === 'label') || box.parent?.children.includes(near) === true;
+  if (isPlain && isBeside) near.muted = true;
+  return isPlain && isBeside;
+}
+
+function inputCaption({ field, attributes }: Markup): string {
+  if (!field || !/^(button|submit|reset|image)$/.test(field.type)) return '';
+  const usual = field.type === 'button' ? '' : field.type === 'reset' ? 'Reset' : 'Submit';
+  return tidy(attributes.alt || attributes.value) || usual;
+}
+
+/** The first text of a region, which is usually its heading. */
+function openingText(box: Box): string {
+  let found = '';
+  visit(box, (child) => {
+    if (!found && !isBox(child) && !child.unseen) found = tidy(child.text);
+    return !found && !(isBox(child) && child.control);
+  });
+  return found;
+}
+
+function properName({ box, field, kind, role }: Control, reading: Reading): string {
+  const attribute = (name: string): string => tidy(field.attributes[name]);
+  // A combobox often points at the choice that it shows, which is its value.
+  const isOutside = (label: object): boolean => role !== 'combobox' || !isInside(reading.boxes.get(label), box);
+  const given = givenName(field, isOutside) || inputCaption(field) || pictureOf(box);
+  if (given) return given;
+  if (kind === 'drop') return openingText(box);
+  if (kind === 'fill' || kind === 'select' || kind === 'scroll' || kind === 'form' || role === 'combobox') {
+    return (
+      attribute('title') || attribute('placeholder') || attribute('aria-placeholder') || attribute('data-placeholder')
+    );
+  }
+  const content = ownText(box)
+    .replace(/\p{Co}/gu, '')
+    .trim();
+  return hasWords(content) ? content : attribute('title') || content;
+}
+
+function guessFieldName(control: Control, reading: Reading): string {
+  const { box, kind, role } = control;
+  const near = caption(box, kind === 'toggle' ? 1 : -1, reading, role === 'combobox' ? 5 : 3);
+  const shown = role === 'combobox' ? ownText(box) : '';
+  // With no label, the words on a drop-down are what a person calls it by.
+  if (!near || (hasWords(shown) && !(isBox(near) && near.tag === 'label'))) return shown || markupHint(box);
+  control.hinted = !claim(near, box);
+  return textOf(near);
+}
+
+function guessName(control: Control, reading: Reading): string {
+  const { box, kind, role } = control;
+  control.hinted = true;
+  if (kind === 'scroll' || kind === 'form') return markupHint(box, false);
+  if (/^(fill|select|toggle|upload)$/.test(kind) || role === 'combobox') return guessFieldName(control, reading);
+  const near = kind === 'drag' || kind === 'hover' ? undefined : caption(box, 1, reading, 1);
+  return markupHint(box) || (near ? textOf(near) : '');
+}
+
+export function nameControl(control: Control, reading: Reading): void {
+  control.name = shorten(properName(control, reading) || guessName(control, reading), MAX_NAME);
+}

@@ -1,0 +1,30 @@
+/** Control characters but white space, and characters that hide or reorder text. Joiners and selectors shape it. */
+const UNSAFE = /(?![\t-\r\p{Join_Control}\p{Variation_Selector}\p{Emoji_Component}])[\p{Cc}\p{DI}]/gu;
+const HALF_PAIR = /\p{Cs}/gu;
+
+// Most text needs no change, and one test is far cheaper than a replacement.
+const UNUSUAL = /[^\n -~]/;
+const ODD_SPACE = /[^\S ]| {2}/;
+
+export function withoutControls(text: string): string {
+  return UNUSUAL.test(text) ? text.replace(UNSAFE, '').replace(HALF_PAIR, '\ufffd') : text;
+}
+
+export const singleSpaced = (text: string): string => (ODD_SPACE.test(text) ? text.replace(/\s+/g, ' ') : text);
+
+/** One line of plain text. */
+export function tidy(text: string | null | undefined): string {
+  return text ? singleSpaced(withoutControls(text)).trim() : '';
+}
+
+export function shorten(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most).replace(/[\ud800-\udbff]$/, '')}…` : text;
+}
+
+/** What a person would take as the same name: case, and marks around it such as "*" or ":", aside. */
+export function loosely(text: string): string {
+  const lower = tidy(text).toLowerCase().normalize();
+  return lower.replace(/^[^\p{L}\p{N}]+|[^\p{L}\p{N}+#]+$/gu, '') || lower;
+}
+
+export const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);

@@ -1,0 +1,159 @@
+// Finds the controls that no markup declares, by their listeners, their cursors and their likeness to others.
+
+import { Listens } from '../../link.ts';
+import {
+  areAlike,
+  type Box,
+  childBoxes,
+  enclosing,
+  heightOf,
+  holdsControl,
+  isBox,
+  isHeading,
+  isListItem,
+  isRepeated,
+  type Kind,
+  type Markup,
+  sibling,
+  widthOf,
+} from './box.ts';
+import { contentText } from './content.ts';
+import { markupHint } from './hints.ts';
+import { hasWords } from './text.ts';
+
+/** What the search found below a box. */
+export interface Inside {
+  controls: number;
+  /** The text that belongs to those controls. */
+  chars: number;
+  /** How many of them are small and wordless. */
+  cells: number;
+}
+
+const ACTIVATES = Listens.click | Listens.press | Listens.double | Listens.menu;
+/** With more text than this, an element that listens is a region, not a control. */
+const MAX_CONTROL_CHARS = 400;
+const MAX_COMMAND_CHARS = 20;
+const MAX_CHOICE_CHARS = 60;
+const MAX_CROSS_SIDE = 40;
+
+const BUTTON_CLASS = /(^|[\s_-])(btn|button)(\s|$)/;
+const COMMAND_CLASS = /(^|[\s_-])(del|delete|remove|close|edit|action|link|toggle)(\s|$)/;
+const CHOICE_ATTRIBUTES = ['data-value', 'data-option', 'data-command', 'data-cmd', 'data-tab'];
+const DISMISSES = /\b(close|remove|clear|delete|dismiss|unassign|times|cross)\b/i;
+
+export function makeControl(box: Box, kind: Kind, role: string, field: Markup = box): void {
+  box.control = { id: 0, box, field, kind, role, name: '' };
+}
+
+export function hasArea(box: Box): boolean {
+  const isInput = box.tag === 'input' || box.tag === 'select';
+  if (box.onHover || (box.chars > 0 && !isInput)) return true;
+  // Search boxes of select widgets are a sliver wide until typed in.
+  if (isInput) return heightOf(box) > 1 && (widthOf(box) > 1 || box.role === 'combobox');
+  return (widthOf(box) > 0 && heightOf(box) > 0) || childBoxes(box).some(hasArea);
+}
+
+const hasData = ({ attributes }: Box): boolean => Object.keys(attributes).some((name) => /^data-(?!v-)/.test(name));
+const isPointedAt = (box: Box): boolean => enclosing(box, (at) => at.cursor)?.cursor === 'pointer';
+
+/** The alike items of a list, a grid or a row of icons that shares one listener. */
+function itemsOf(box: Box): Box[] {
+  const hasOwnText = box.children.some((child) => !isBox(child) && hasWords(child.text));
+  const children = childBoxes(box).filter((child) => child.visible && child.tag !== 'br' && !isHeading(child));
+  const [first] = children;
+  if (hasOwnText || !first || (box.tag === 'svg' && first.attributes.class === undefined)) return [];
+  if (box.tag === 'table') return children.filter((child) => child.tag === 'tbody').flatMap(itemsOf);
+  if (children.length === 1) return isListItem(first) || first.tag === 'tr' ? children : itemsOf(first);
+  // Short captions side by side may be separate commands. If not, a click on either still reaches the listener.
+  const isCommand = (child: Box): boolean =>
+    child.layout !== 'block' &&
+    child.chars <= MAX_COMMAND_CHARS &&
+    hasWords(contentText(child)) &&
+    hasWords(contentText(first)) &&
+    !isPointedAt(box);
+  const isItem = (child: Box): boolean =>
+    child.tag === first.tag &&
+    (isListItem(child) || child.tag === 'tr' || hasData(child) || areAlike(child, first) || isCommand(child));
+  if (!children.every(isItem) || (first.tag === 'p' && !hasData(first))) return [];
+  return children.flatMap((child) => (childBoxes(child).filter(hasData).length > 1 ? childBoxes(child) : [child]));
+}
+
+/** What a listener on the document picks out, which leaves no other trace on the element. */
+function looksPressable(box: Box): boolean {
+  const { attributes, chars, layout } = box;
+  if (chars > MAX_CHOICE_CHARS || layout === 'cell') return false;
+  return (
+    BUTTON_CLASS.test(attributes.class ?? '') ||
+    (chars > 0 && CHOICE_ATTRIBUTES.some((name) => name in attributes) && isRepeated(box))
+  );
+}
+
+/** The parts of an item that the listener above it tells apart by their class. */
+function commandsIn(item: Box): Box[] {
+  return childBoxes(item).flatMap((child) =>
+    child.visible && child.chars <= MAX_COMMAND_CHARS && COMMAND_CLASS.test(child.attributes.class ?? '')
+      ? [child]
+      : commandsIn(child),
+  );
+}
+
+/** The cross of a tab or a chosen item, which a listener further out tells from the rest. */
+function isCross(box: Box): boolean {
+  const isBesideWords = (box.parent?.chars ?? 0) > box.chars;
+  if (box.chars > 1 || !isBesideWords || widthOf(box) > MAX_CROSS_SIDE || !hasArea(box)) return false;
+  const says = box.attributes['aria-label'] ?? markupHint(box);
+  return DISMISSES.test(says) || (box.chars === 1 && /^[×✕✖⨯]$/.test(contentText(box)));
+}
+
+/** One of several siblings that each listen for themselves. */
+function isCard(box: Box): boolean {
+  const listens = (other: Box | undefined): boolean =>
+    areAlike(box, other) && ((other as Box).listens & ACTIVATES) !== 0;
+  return (
+    isListItem(box) ||
+    box.layout === 'row' ||
+    (!(box.listens & Listens.drop) && (listens(sibling(box, -1)) || listens(sibling(box, 1))))
+  );
+}
+
+function addItems(box: Box): number {
+  const items = itemsOf(box).filter((item) => item.chars <= MAX_CONTROL_CHARS && !holdsControl(item) && hasArea(item));
+  for (const item of items) makeControl(item, box.listens & Listens.drop ? 'drag' : 'button', item.role);
+  const commands = items.flatMap(commandsIn).filter(hasArea);
+  for (const command of commands) makeControl(command, 'button', command.role);
+  return items.length + commands.length;
+}
+
+function kindOf(box: Box, signs: { grabs: boolean; activates: boolean }, inside: Inside): Kind | undefined {
+  if (box.tag === 'form') return inside.controls > 0 && !box.submits ? 'form' : undefined;
+  if (signs.grabs) return 'drag';
+  if (box.listens & Listens.drop) return 'drop';
+  if (box.scroll) return 'scroll';
+  if (box.chars > MAX_CONTROL_CHARS || box.modal) return undefined;
+  if (inside.controls === 0) return signs.activates ? 'button' : box.listens & Listens.hover ? 'hover' : undefined;
+  const isItem = box.cursor === 'pointer' || (isRepeated(box) && isCard(box));
+  return signs.activates && isItem && box.chars > inside.chars ? 'button' : undefined;
+}
+
+/** Makes a control of a box, or of its items. `owner` is the declared control around it. Returns how many items. */
+export function addUndeclared(box: Box, inside: Inside, owner: [Kind, string] | undefined): number {
+  const { attributes, listens, cursor } = box;
+  if (owner) {
+    // Inside a declared control, only a click listener or a cross sets something apart.
+    if (owner[0] === 'link' || owner[0] === 'fill' || owner[1] === 'button') return 0;
+    if (inside.controls === 0 && owner[0] !== 'toggle' && isCross(box)) makeControl(box, 'button', '');
+    if (box.control || !(listens & Listens.click)) return 0;
+  }
+  const grabs = /^(grab|move|[a-z]+-resize)$/.test(cursor) || attributes.draggable === 'true';
+  const points = cursor === 'pointer' || (Number(attributes.tabindex ?? -1) >= 0 && !box.role);
+  const isMarked = 'data-action' in attributes || (inside.controls === 0 && looksPressable(box));
+  if (!listens && !grabs && !points && !box.scroll && box.tag !== 'form' && !isMarked) return 0;
+
+  const activates = (listens & ACTIVATES) !== 0 || isMarked;
+  const isList = activates || (points && !box.role && /^(ul|ol|tbody)$/.test(box.tag));
+  const items = isList && !isCard(box) ? addItems(box) : 0;
+  const kind = kindOf(box, { grabs, activates: items === 0 && (activates || points) }, inside);
+  if (kind && hasArea(box)) makeControl(box, kind, box.role || (kind === 'form' ? 'form' : ''));
+  return items;
+}

@@ -1,0 +1,111 @@
+// Builds lines out of spans. The host turns them into text, so page text never mixes with marks here.
+
+import type { Line, Span } from '../../wire.gen.ts';
+import { singleSpaced, withoutControls } from '../model/text.ts';
+
+/** The page's own words. */
+export const words = (text: string): Span => ({ text });
+/** Our words, which the host neither masks nor escapes. */
+export const own = (text: string): Span => ({ text, kind: 'own' });
+/** One of the outline's marks. With an id, the host puts the control's number first. */
+export const mark = (text: string, id?: number): Span => ({ text, kind: 'mark', id });
+
+/** Joins our words, the page's texts and labels: phrase`${label} is covered`. */
+export function phrase(parts: TemplateStringsArray, ...between: (Span[] | string | number)[]): Span[] {
+  return parts.flatMap((part, i) => {
+    const next = between[i] ?? [];
+    return [...(part ? [own(part)] : []), ...(Array.isArray(next) ? next : [words(`${next}`)])];
+  });
+}
+
+export class LineWriter {
+  readonly lines: Line[] = [];
+  /** Goes before the next line that gets any text: a heading's hashes, an item's dash. */
+  prefix = '';
+  /** What the present line is. */
+  kind: Line['kind'];
+  /** While above 0, a line break is only a space. */
+  flat = 0;
+  private spans: Span[] = [];
+  private key = '';
+  /** Marks that wait for the next text, so that they stay on its line. */
+  private lead: Span[] = [];
+  private leadKey = '';
+  private gap = false;
+
+  space(): void {
+    this.gap = true;
+  }
+
+  before(span: Span, key: string): void {
+    this.lead.push(span);
+    this.leadKey += key;
+  }
+
+  write(span: Span, key = span.text): void {
+    if (span.text === '' && !span.id && this.lead.length === 0) return;
+    const last = this.spans.at(-1);
+    const joint = !last ? this.prefix : this.gap ? ' ' : '';
+    if (!last) this.prefix = '';
+    const isInCode = last?.kind === 'code' && span.kind === 'code' && this.lead.length === 0;
+    this.push({ text: joint, kind: !last ? 'own' : isInCode ? 'code' : undefined });
+    for (const each of this.lead.splice(0)) this.push(each);
+    this.push(span);
+    if (this.leadKey || key) this.key += joint + this.leadKey + key;
+    this.leadKey = '';
+    this.gap = false;
+  }
+
+  /** Adds to the end of what was last written, with no gap. */
+  attach(span: Span, key = ''): void {
+    const { gap } = this;
+    this.gap = false;
+    this.write(span, key);
+    this.gap = gap;
+  }
+
+  /** Adds the page's text, which may hold line breaks. Code keeps its spaces where the page shows them. */
+  text(raw: string, { verbatim = false, code = false }, compared: boolean): void {
+    const safe = withoutControls(raw);
+    const parts = verbatim && this.flat === 0 ? safe.split(/\r\n|[\n\r\v\f\u2028\u2029]/) : [safe];
+    parts.forEach((part, i) => {
+      if (i > 0) this.end(true);
+      const isExact = code && (this.kind === 'code' || (verbatim && !/[\n-\r\u2028\u2029]/.test(part)));
+      const text = isExact ? part.replace(/[\n-\r\u00a0\u2028\u2029]/g, ' ') : singleSpaced(part);
+      const core = isExact ? text : text.trim();
+      if (!isExact && text.startsWith(' ')) this.gap = true;
+      if (core) this.write({ text: core, kind: code ? 'code' : undefined }, compared ? core : '');
+      if (!isExact && text.endsWith(' ')) this.gap = true;
+    });
+  }
+
+  /** With `isBreak`, an empty line of code is kept. */
+  end(isBreak = false): void {
+    if (this.flat > 0) {
+      this.gap = true;
+      return;
+    }
+    const { spans, key, kind } = this;
+    const last = spans.at(-1);
+    if (last && (!last.kind || last.kind === 'code')) last.text = last.text.trimEnd();
+    if (spans.some(({ text, id }) => text !== '' || id) || (kind === 'code' && (isBreak || last)))
+      this.lines.push({ spans, key, kind });
+    [this.spans, this.key, this.gap] = [[], '', false];
+  }
+
+  /** Adds a line of our own, even inside a flattened row. */
+  line(line: Line): void {
+    const { flat } = this;
+    this.flat = 0;
+    this.write(words(''));
+    this.end();
+    this.lines.push(line);
+    this.flat = flat;
+  }
+
+  private push(span: Span): void {
+    const last = this.spans.at(-1);
+    if (last && last.kind === span.kind && span.kind !== 'mark' && span.kind !== 'value') last.text += span.text;
+    else if (span.text !== '' || span.kind === 'mark') this.spans.push({ ...span });
+  }
+}

@@ -1,0 +1,387 @@
+// Renders a reading as lines: the outline, Markdown, or plain text.
+
+import type { Line, Span } from '../../wire.gen.ts';
+import {
+  type Box,
+  type Control,
+  childBoxes,
+  isBox,
+  isHeading,
+  isInside,
+  isListItem,
+  isOutside,
+  isPainted,
+  isPopup,
+  isRegion,
+  isRepeated,
+  type Reading,
+  type Rect,
+  type Run,
+  sibling,
+} from '../model/box.ts';
+import { contentText, pictureOf, remarkOn } from '../model/content.ts';
+import { iconName } from '../model/hints.ts';
+import { type State, stateOf, trueValue } from '../model/state.ts';
+import { loosely, shorten, tidy } from '../model/text.ts';
+import { codeIn } from './code.ts';
+import { LineWriter, mark, own, words } from './lines.ts';
+import { escapeBars, optionList, stateWords } from './marks.ts';
+
+export interface Style {
+  format: 'outline' | 'markdown' | 'text';
+  links?: boolean;
+  viewport?: boolean;
+  /** List like cells one by one, however many there are. */
+  unfolded?: boolean;
+  /** Says which nodes are left out of each line's key. */
+  ignores?: (part: Box | Run) => boolean;
+}
+
+const INLINE_OPTIONS = 12;
+/** Enough for a list of countries. */
+const MAX_OPTIONS = 300;
+const MAX_SPAN = 20;
+const MAX_SELECTION = 200;
+/** A row or an item with no more text than this reads best on one line. */
+const ONE_LINE_CHARS = 160;
+/** A table row with more text than this is page layout, not data. */
+const DATA_ROW_CHARS = 1500;
+
+class Renderer {
+  readonly out = new LineWriter();
+  private readonly reading: Reading;
+  private readonly style: Style;
+  private readonly numbered: boolean;
+  private readonly marked: boolean;
+  private readonly done = new Set<Box>();
+  private readonly positions = new Map<Box, number>();
+  private panes: Rect[] = [];
+  private listDepth = 0;
+  /** Text is already shown as a control's name or value. */
+  private muted = false;
+  private ignored = false;
+  private folded = false;
+  private struck = false;
+  private inControl = false;
+  private inRow = false;
+
+  constructor(reading: Reading, style: Style) {
+    this.reading = reading;
+    this.style = style;
+    this.numbered = style.format === 'outline';
+    this.marked = style.format !== 'text';
+  }
+
+  modal(box: Box): void {
+    if (this.numbered) this.note(box, mark('modal'));
+    this.box(box);
+    if (this.numbered) this.note(box, mark('end modal'));
+    this.done.add(box);
+  }
+
+  box(box: Box): void {
+    if (this.done.has(box)) return;
+    const { ignored, muted, folded, panes } = this;
+    this.ignored ||= this.style.ignores?.(box) ?? false;
+    this.muted = (muted && !isPopup(box)) || (box.muted === true && this.numbered);
+    const folds = box.cells !== undefined && this.numbered && !this.style.unfolded;
+    this.folded ||= folds;
+    if (this.style.viewport) this.panes = this.panesFor(box);
+    this.structure(box);
+    if (folds) this.note(box, mark(`cut: ${box.cells} like cells; a look with find or within lists them`));
+    const missing = box.cut ?? (this.marked && box.visible ? box.undrawn : undefined);
+    if (missing) this.note(box, this.numbered ? mark(`cut: ${missing}`) : own(`(cut: ${missing})`));
+    [this.ignored, this.muted, this.folded, this.panes] = [ignored, muted, folded, panes];
+  }
+
+  private compared(text: string): string {
+    return this.ignored ? '' : text;
+  }
+
+  private keyOf(box: Box, text: string): string {
+    return this.style.ignores?.(box) ? '' : this.compared(text);
+  }
+
+  private note(box: Box, ...spans: Span[]): void {
+    this.out.line({ spans, key: this.keyOf(box, spans.map(({ text }) => text).join('')) });
+  }
+
+  private shows({ rect }: Box | Run): boolean {
+    if (!this.style.viewport || !rect) return true;
+    return !isOutside(rect, this.reading.viewport) && !this.panes.some((pane) => isOutside(rect, pane));
+  }
+
+  /** The panes that bound a box's content. What is fixed escapes them. */
+  private panesFor({ placed, scroll, rect }: Box): Rect[] {
+    const outer = placed === 'fixed' ? [] : this.panes;
+    return scroll && rect ? [...outer, rect] : outer;
+  }
+
+  private structure(box: Box): void {
+    const { out, marked } = this;
+    if (box.tag === 'br') out.end();
+    else if (box.token !== undefined) this.frame(box, box.token);
+    else if (box.layout === 'row' && !hasRows(box) && box.chars <= DATA_ROW_CHARS && box.role !== 'presentation')
+      this.row(box);
+    else if (box.tag === 'pre' && marked && out.flat === 0 && box.chars > 0 && !this.muted && !holdsField(box)) {
+      if (box.control) this.control(box.control, () => {});
+      this.code(box);
+    } else if (isHeading(box)) this.block(box, marked ? `${'#'.repeat(headingLevel(box))} ` : '', true, 'heading');
+    else if (isListItem(box) && box.layout === 'block') this.item(box);
+    else if (box.layout === 'inline') this.content(box);
+    else if (box.layout === 'spaced') {
+      out.space();
+      this.content(box);
+      out.space();
+    } else this.block(box, '', fitsOneLine(box));
+  }
+
+  private block(box: Box, prefix: string, oneLine: boolean, kind?: Line['kind']): void {
+    const { out } = this;
+    out.end();
+    const isOwnLine = out.flat === 0;
+    if (isOwnLine && prefix) out.prefix = kind === 'heading' ? out.prefix + prefix : prefix;
+    if (isOwnLine) out.kind = kind;
+    out.flat += Number(oneLine);
+    this.content(box);
+    out.flat -= Number(oneLine);
+    out.end();
+    if (isOwnLine && prefix) out.prefix = '';
+    if (isOwnLine) out.kind = undefined;
+  }
+
+  private item(box: Box): void {
+    const bullet = box.parent?.tag === 'ol' ? `${this.position(box, box.parent)}. ` : '- ';
+    const prefix = this.marked ? ' '.repeat(this.listDepth * 2) + bullet : '';
+    this.listDepth++;
+    this.block(box, prefix, isShort(box));
+    this.listDepth--;
+  }
+
+  private position(item: Box, list: Box): number {
+    const isReversed = 'reversed' in list.attributes;
+    const given = [item.attributes.value, this.positions.get(list), list.attributes.start].map((each) =>
+      Number.parseInt(`${each}`, 10),
+    );
+    const position = given.find((each) => !Number.isNaN(each)) ?? (isReversed ? childBoxes(list).length : 1);
+    this.positions.set(list, position + (isReversed ? -1 : 1));
+    return position;
+  }
+
+  private row(box: Box): void {
+    const { out, inRow } = this;
+    if (!this.shows(box) || (box.chars === 0 && !holdsAnything(box, this.folded))) return;
+    const isOwnLine = out.flat === 0;
+    const apart = (span: Span): void => {
+      out.space();
+      out.write(span, this.compared(span.text));
+      out.space();
+    };
+    out.end();
+    if (isOwnLine) out.kind = 'row';
+    out.flat++;
+    this.inRow = true;
+    apart(words(isOwnLine ? '|' : ''));
+    if (box.control) this.control(box.control, () => {});
+    for (const child of box.children) {
+      this.child(child);
+      if (!isBox(child) || child.layout !== 'cell') continue;
+      const icon = child.chars === 0 && !holdsAnything(child, false) && soleIcon(child);
+      if (icon) this.picture(icon);
+      if (remarkOn(child)) apart(own(remarkOn(child)));
+      // A cell that spans columns keeps those after it under their headers.
+      const span = sibling(child, 1) ? Math.min(Number(child.attributes.colspan) || 1, MAX_SPAN) : 1;
+      for (let i = 0; i < span; i++) apart(words('|'));
+    }
+    if (!box.control && remarkOn(box)) apart(own(remarkOn(box)));
+    this.inRow = inRow;
+    out.flat--;
+    out.end();
+    if (isOwnLine) out.kind = undefined;
+  }
+
+  /** Between its fences, code is all that there is. The controls in it follow on a line of their own. */
+  private code(box: Box): void {
+    if (!this.shows(box)) return;
+    const { lines, fence, controls } = codeIn(box, (part) => this.ignored || (this.style.ignores?.(part) ?? false));
+    const edge: Line[] =
+      this.marked && lines.length > 0 ? [{ spans: [own(fence)], key: this.keyOf(box, fence), kind: 'fence' }] : [];
+    for (const line of [...edge, ...lines, ...edge]) this.out.line(line);
+    for (const control of this.numbered ? controls : []) {
+      const said = stateWords(control, stateOf(control));
+      this.out.space();
+      this.out.before(mark(said, control.id), this.compared(said));
+      this.out.write(words(control.name), this.compared(control.name));
+    }
+    this.out.end();
+  }
+
+  private frame(box: Box, token: string): void {
+    if (!box.visible || !this.shows(box)) return;
+    if (this.numbered) this.note(box, mark('frame'), words(tidy(box.attributes.title || box.attributes['aria-label'])));
+    this.out.line({ spans: [], key: this.keyOf(box, `frame ${token}`), kind: 'frame', frame: token });
+    if (this.numbered) this.note(box, mark('end frame'));
+  }
+
+  private child(child: Box | Run): void {
+    if (isBox(child)) this.box(child);
+    else if (this.muted || (child.muted && this.numbered)) this.out.space();
+    else if (!child.unseen && this.shows(child)) {
+      const code = child.code && this.marked;
+      const text = this.inRow && this.marked && !code ? escapeBars(child.text) : child.text;
+      this.out.text(text, { verbatim: child.verbatim, code }, !this.ignored && !this.style.ignores?.(child));
+    }
+  }
+
+  private content(box: Box): void {
+    const inside = (): void => {
+      if (this.leaf(box)) return;
+      const strikes = box.struck === true && !this.struck && !this.muted && this.marked && this.shows(box);
+      if (strikes) this.out.before(words('~~'), this.compared('~~'));
+      this.struck ||= strikes;
+      for (const child of box.children) this.child(child);
+      if (!strikes) return;
+      this.out.attach(words('~~'));
+      this.struck = false;
+    };
+    const isFolded = this.folded && box.chars === 0;
+    if (box.control && this.shows(box) && !isFolded) this.control(box.control, inside);
+    else if (!isFolded || !box.control) inside();
+  }
+
+  private picture(text: string): void {
+    const isBare = this.inControl || !this.marked;
+    this.apart(isBare ? [words(text)] : [own('(image: '), words(text), own(')')]);
+  }
+
+  private apart(spans: Span[]): void {
+    this.out.space();
+    for (const span of spans) this.out.write(span, this.compared(span.text));
+    this.out.space();
+  }
+
+  /** Writes what stands for an element that has no text, and returns whether that is all of it. */
+  private leaf(box: Box): boolean {
+    const picture = pictureOf(box);
+    const remark = box.layout === 'row' || box.layout === 'cell' ? '' : remarkOn(box);
+    const address = box.tag === 'embed' || (box.tag === 'object' && box.chars === 0) ? box.address : undefined;
+    if (!picture && !remark && !address) return false;
+    if (box.visible && !this.muted && this.shows(box)) {
+      // In plain text a picture counts only as a cell's content, which would else be empty.
+      if (picture && (this.marked || this.inControl || this.inRow)) this.picture(picture);
+      else if (remark) this.apart([own(remark)]);
+      else if (address) this.apart([own('(embedded document: '), words(shorten(address, 300)), own(')')]);
+    }
+    return box.chars === 0 && box.tag !== 'img';
+  }
+
+  private control(control: Control, inside: () => void): void {
+    const { out, muted, inControl } = this;
+    const { box, kind, name } = control;
+    const state = stateOf(control);
+    const holdsContent = isRegion(control);
+    const isField = kind === 'fill' || kind === 'select' || (control.role === 'combobox' && !holdsContent);
+    const text = isField || box.onHover ? '' : pictureOf(box) || contentText(box, name.length + 40);
+    // The name is written out unless the content says it already; content that it repeats is left out.
+    const saysName =
+      box.layout === 'row' ||
+      (text !== '' && (text === name || loosely(text).includes(loosely(name.replace(/…$/, '')))));
+    const hidesContent = isField || (!saysName && !holdsContent && loosely(name).includes(loosely(text)));
+    const address =
+      kind === 'link' && state.href && !state.href.startsWith('javascript:') ? shorten(state.href, 2000) : '';
+    const isMarkdownLink = this.style.format === 'markdown' && address !== '';
+
+    if (kind !== 'link' || !saysName) out.space();
+    if (this.numbered) {
+      const said = stateWords(control, state);
+      // A password or a long text may change with no change in how it shows.
+      const value = isPainted(control) ? '' : `${state.value ?? ''}${trueValue(control.field) ?? ''}`;
+      out.before(mark(said, control.id), this.compared(said + value + address));
+    } else if (isMarkdownLink) {
+      out.before(words('['), '');
+      out.flat++;
+    }
+    const isShownName = control.role === 'combobox' && control.hinted && !state.value && box.chars > 0;
+    const isNamed =
+      this.numbered || isShownName || (isMarkdownLink && text === '') || (box.tag === 'input' && kind === 'button');
+    if (!saysName && isNamed) {
+      out.write(words(name), control.hinted && !isShownName ? '' : this.compared(name));
+      if (!hidesContent) out.space();
+    }
+    if (isField) this.value(state);
+    // On a line of its own, a region's number is not taken for that of its first item.
+    if (holdsContent && this.numbered && out.flat === 0 && (!saysName || control.hinted || name === '')) {
+      out.write(words(''));
+      out.end();
+    }
+    this.muted = hidesContent && (this.numbered || isField);
+    this.inControl ||= !holdsContent;
+    if (isPainted(control)) this.code(box);
+    else inside();
+    [this.muted, this.inControl] = [muted, inControl];
+
+    if (!isField) this.value(state);
+    if (this.numbered && this.style.links && address) out.attach(words(` <${withoutBrackets(address)}>`));
+    if (isMarkdownLink) {
+      out.attach(words(`](${address.replaceAll('(', '%28').replaceAll(')', '%29')})`));
+      out.flat--;
+    }
+    if (kind !== 'link' || !saysName) out.space();
+  }
+
+  private value({ value, options }: State): void {
+    const { out } = this;
+    if (!this.numbered) {
+      if (value) out.text(` ${value}`, { verbatim: true }, true);
+      return;
+    }
+    out.attach(words(value ? ' = ' : ''));
+    if (value) out.attach({ text: value, kind: 'value' });
+    if (!options) return;
+    const key = this.compared(options.join('|'));
+    // A long list gets a line of its own, so that a diff of the value does not repeat it. A table row stays whole.
+    if (options.length > INLINE_OPTIONS && !this.inRow) out.line({ spans: optionList(options, MAX_OPTIONS), key });
+    else
+      for (const span of [words(' '), ...optionList(options, INLINE_OPTIONS)]) out.attach(span, span.kind ? key : '');
+  }
+}
+
+/** Encoded, a bracket in a path or a query cannot pass for a mark, and the address still works. */
+const withoutBrackets = (address: string): string =>
+  address.replace(/^(\w+:\/\/[^/]*)|[[\]]/g, (all, origin?: string) => origin ?? encodeURIComponent(all));
+const isShort = (box: Box): boolean => !box.structured && box.chars <= ONE_LINE_CHARS;
+const isLeafControl = ({ control }: Box): boolean => control !== undefined && !isRegion(control) && !isPainted(control);
+const fitsOneLine = (box: Box): boolean =>
+  isShort(box) && (box.control ? isLeafControl(box) : isRepeated(box) && childBoxes(box).some(isLeafControl));
+const hasRows = (box: Box): boolean =>
+  box.structured &&
+  childBoxes(box).some((child) => child.layout === 'row' || child.token !== undefined || hasRows(child));
+const holdsAnything = (box: Box, isFolded: boolean): boolean =>
+  (box.control !== undefined && !isFolded) ||
+  pictureOf(box) !== '' ||
+  childBoxes(box).some((child) => holdsAnything(child, isFolded));
+const holdsField = (box: Box): boolean => box.control?.kind === 'fill' || childBoxes(box).some(holdsField);
+const soleIcon = (box: Box): string =>
+  box.visible ? iconName(box) || (childBoxes(box).map(soleIcon).find(Boolean) ?? '') : '';
+
+function headingLevel({ tag, attributes }: Box): number {
+  return Math.min(6, Math.max(1, Number(/^h[1-6]$/.test(tag) ? tag[1] : attributes['aria-level']) || 2));
+}
+
+export function render(reading: Reading, style: Style, scope: Box = reading.root): Line[] {
+  const renderer = new Renderer(reading, style);
+  const outermost = reading.modals.filter(
+    (modal) => !reading.modals.some((other) => other !== modal && isInside(modal, other)),
+  );
+  // The last in the document is usually the one on top.
+  for (const modal of outermost.reverse()) if (isInside(modal, scope)) renderer.modal(modal);
+  renderer.box(scope);
+  renderer.out.end();
+  const { selection } = reading;
+  // It has no key, as a selection comes and goes with every click. An action that makes one says so itself.
+  if (selection && !selection.whole && style.format === 'outline' && scope === reading.root)
+    renderer.out.line({ spans: [mark('selection'), selectionSpan(selection.text)], key: '' });
+  return renderer.out.lines;
+}
+
+export const selectionSpan = (text: string): Span => ({ text: shorten(tidy(text), MAX_SELECTION), kind: 'value' });

@@ -1,0 +1,14 @@
+// Reads and writes the origin's local storage.
+
+import type { StorageItem, WriteStorageParams } from '../wire.gen.ts';
+
+export function readStorage(): StorageItem[] {
+  return Array.from({ length: localStorage.length }, (_, i) => localStorage.key(i) ?? '').map((name) => ({
+    name,
+    value: localStorage.getItem(name) ?? '',
+  }));
+}
+
+export function writeStorage({ items }: WriteStorageParams): void {
+  for (const { name, value } of items) localStorage.setItem(name, value);
+}
