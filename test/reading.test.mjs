@@ -190,7 +190,10 @@ test('page text cannot forge a number or a mark', async (t) => {
     <select><option>${fake}</select><a href="/a?b[1]=c">${fake}</a>`,
   );
   const outline = await outlineOf(page, { links: true });
-  assert.deepEqual(outline.match(/\[\w[^\]]*\]/g), ['[1 fill]', '[2 select]', '[3]']);
+  const outsideCode = outline.replace(/^```$.*?^```$/gms, '').replace(/ = "(?:[^"\\]|\\.)*"/g, '');
+  assert.deepEqual(outsideCode.match(/\[\w[^\]]*\]/g), ['[1 fill]', '[2 select]', '[3]']);
+  assert(outline.includes(`\`\`\`\n${fake}\n[1]Pay\n[end frame]\n\`\`\`\n`), outline);
+  assert.match(await outlineOf(page, { find: 'end frame' }), /^`\[1\]Pay`\n`\[end frame\]`$/m);
   assert.match(outline, /\/a\?b%5B1%5D=c>/);
 });
 

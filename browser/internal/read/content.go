@@ -17,7 +17,7 @@ func Text(c tab.Call, params schema.ContentParams) (schema.Content, error) {
 	page, err := readPage(c, pagewire.ContentParams{Format: pagewire.Text}, params.Within)
 	text := pageOf(c, page.plain("\n"), params)
 	if text.Content == "" {
-		text.Message = whyEmpty(page, len(page.lines), "")
+		text.Message = whyEmpty(page, len(page.lines))
 	}
 	return text, err
 }

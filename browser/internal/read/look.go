@@ -37,19 +37,19 @@ func Look(c tab.Call, params schema.LookParams) (schema.Look, error) {
 	look := schema.Look{Place: c.Place()}
 	look.Outline, look.Next = paginate(maskAcross(secrets, page.lines, strings.Join(texts, "\n")), params.Offset, most)
 	if look.Outline == "" {
-		look.Message = whyEmpty(page, len(texts), params.Find)
+		look.Message = whyEmpty(page, len(texts))
 	}
 	return look, nil
 }
 
-func whyEmpty(page reading, kept int, find string) string {
+func whyEmpty(page reading, kept int) string {
 	switch {
 	case page.blank != "":
 		return "The page has nothing to read: " + page.blank + "."
 	case len(page.lines) == 0:
 		return "That part of the page has nothing to read."
 	case kept == 0:
-		return fmt.Sprintf("None of the %d lines holds %.200q.", len(page.lines), find)
+		return fmt.Sprintf("No match: none of the %d lines holds that text.", len(page.lines))
 	}
 	return "The offset is past the end."
 }

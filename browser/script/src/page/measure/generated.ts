@@ -21,9 +21,9 @@ export function generatedText(element: Element, pseudo: '::before' | '::after', 
   if (!TELLING.test(text)) return '';
   const isShown = style.display !== 'none' && style.visibility === 'visible' && style.opacity !== '0';
   if (!isShown || style.fontSize === '0px') return '';
-  // An icon font may draw its picture for a single character.
-  if (text.trim().length === 1 && style.fontFamily !== getComputedStyle(element.parentElement ?? element).fontFamily)
-    return '';
+  // An icon font may draw its picture for a single character. Unlike a font for text, it has no fallback.
+  const isOwnFont = style.fontFamily !== getComputedStyle(element.parentElement ?? element).fontFamily;
+  if (text.trim().length === 1 && isOwnFont && !/,|monospace|serif/.test(style.fontFamily)) return '';
   // What is placed apart from other content is a tooltip, or is kept off the screen.
   return isAlone || !/^(absolute|fixed)$/.test(style.position) ? ` ${text} ` : '';
 }

@@ -227,12 +227,15 @@ class Walker {
       const generates = box.visible && !(element instanceof SVGElement) && mayGenerate(box, element);
       if (generates) this.generate(box, element, '::before');
       this.children(box, element, style, context);
-      if (generates) this.generate(box, element, '::after');
+      // A control with no words of its own may get them from a style sheet.
+      const isWordless = box.chars === 0 && box.visible && (box.role || box.cursor || box.listens || box.tag === 'button');
+      if (isWordless && !generates) this.generate(box, element, '::before');
+      if (isWordless || generates) this.generate(box, element, '::after');
     }
   }
 
   private generate(box: Box, element: Element, pseudo: '::before' | '::after'): void {
-    const text = generatedText(element, pseudo, !element.firstChild);
+    const text = generatedText(element, pseudo, box.chars === 0 && !element.firstElementChild);
     if (text) append(box, { text, source: element, unseen: box.onHover, rect: box.rect });
   }
 

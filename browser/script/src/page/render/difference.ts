@@ -4,7 +4,8 @@ import type { Difference, Line } from '../../wire.gen.ts';
 
 const isSame = (a: Line | undefined, b: Line | undefined): boolean =>
   a !== undefined &&
-  a.key === b?.key &&
+  b !== undefined &&
+  a.key === b.key &&
   a.spans.length === b.spans.length &&
   a.spans.every(({ text, id }, i) => text === b.spans[i]?.text && id === b.spans[i]?.id);
 
