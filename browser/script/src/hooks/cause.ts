@@ -88,7 +88,9 @@ export function release(key: unknown): void {
 
 /** What the action still waits for. */
 export function outstanding(): WorkKind | '' {
-  let found: WorkKind | '' = '';
+  // The question can come between two listeners of one event, before the page's own has gone on.
+  const cause = inDispatch()?.cause;
+  let found: WorkKind | '' = cause && isWatched(cause) ? 'timer' : '';
   work.forEach((kind) => {
     if (found !== 'request' && (found === '' || kind !== 'later')) found = kind;
   });

@@ -228,7 +228,8 @@ class Walker {
       if (generates) this.generate(box, element, '::before');
       this.children(box, element, style, context);
       // A control with no words of its own may get them from a style sheet.
-      const isWordless = box.chars === 0 && box.visible && (box.role || box.cursor || box.listens || box.tag === 'button');
+      const isWordless =
+        box.chars === 0 && box.visible && (box.role || box.cursor || box.listens || box.tag === 'button');
       if (isWordless && !generates) this.generate(box, element, '::before');
       if (isWordless || generates) this.generate(box, element, '::after');
     }
