@@ -16,7 +16,7 @@ INSTALL_TOOL := GOGC=400 nice -n 19 go install -ldflags '-s -w' -gcflags 'github
 UNIT_TESTS := $(wildcard browser/script/test/*.test.mjs)
 GO_API := $(CURDIR)/test/fixtures/release/go-api.txt
 
-.PHONY: check apidiff record-release test-setup test-run test-static
+.PHONY: check measure apidiff record-release test-setup test-run test-static
 .PHONY: build sdk generate fresh lint test demo pack dist release trial bench soak
 
 build:
@@ -50,6 +50,10 @@ lint: sdk $(GOLANGCI) $(ACTIONLINT)
 check: $(if $(UNIT_TESTS),$(MODULES))
 	go test -short ./...
 	$(if $(UNIT_TESTS),node --test --test-reporter=spec $(UNIT_TESTS))
+
+# Measures the pages of the page script's unit tests again. With ALL=--all, also those that have not changed.
+measure: generate build sdk
+	node browser/script/test/support/record.mjs $(ALL)
 
 apidiff:
 	go -C scripts/apicheck test .

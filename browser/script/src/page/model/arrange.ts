@@ -5,6 +5,8 @@ import { append, type Box, childBoxes, heightOf, isBox, type Rect, visit } from 
 /** A pane has to be this many times longer than what is drawn in it to count as a virtual list. */
 const UNDRAWN_RATIO = 1.5;
 const LEAST_ROWS = 4;
+/** Less empty room than this, in pixels, may be margins. */
+const LEAST_UNDRAWN = 400;
 
 const isGrid = ({ role, tag }: Box): boolean => /^(grid|treegrid|table)$/.test(role) || tag === 'table';
 const hasOwnText = (box: Box): boolean => box.children.some((child) => !isBox(child) && child.text.trim() !== '');
@@ -98,7 +100,7 @@ function noteUndrawn(pane: Box): void {
     rows >= LEAST_ROWS &&
     drawn >= heightOf(pane) / 2 &&
     length > UNDRAWN_RATIO * drawn &&
-    length - drawn > heightOf(pane)
+    length - drawn > LEAST_UNDRAWN
   )
     pane.undrawn = 'scroll for the rows that are not drawn';
 }

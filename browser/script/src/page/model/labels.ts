@@ -31,7 +31,8 @@ export function takeDrawnValue(control: Control): void {
   const own = box.rect;
   if (role !== 'combobox' || field.field?.value !== '' || !own) return;
   // The search box may be a sliver that touches the end of the choice.
-  const touches = ({ rect }: Box): boolean => !!rect && !isOutside(rect, { ...own, left: own.left - 3 });
+  const touches = ({ rect }: Box): boolean =>
+    rect ? !isOutside(rect, { ...own, left: own.left - 3 }) : box.parent?.placed === 'absolute';
   const drawn = chosenItems(box).find((item) => item.tag !== 'label' && touches(item));
   if (!drawn || drawn.control || childBoxes(drawn).some((part) => part.control)) return;
   const { id = '', class: classes } = drawn.attributes;

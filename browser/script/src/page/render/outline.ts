@@ -266,7 +266,8 @@ class Renderer {
     const remark = box.layout === 'row' || box.layout === 'cell' ? '' : remarkOn(box);
     const address = box.tag === 'embed' || (box.tag === 'object' && box.chars === 0) ? box.address : undefined;
     if (!picture && !remark && !address) return false;
-    if (box.visible && !this.muted && this.shows(box)) {
+    const isDecoration = this.inControl && !box.control && box.attributes['aria-hidden'] === 'true';
+    if (box.visible && !this.muted && !isDecoration && this.shows(box)) {
       // In plain text a picture counts only as a cell's content, which would else be empty.
       if (picture && (this.marked || this.inControl || this.inRow)) this.picture(picture);
       else if (remark) this.apart([own(remark)]);
