@@ -4,6 +4,8 @@ ACTIONLINT_VERSION := v1.7.12
 ACTIONLINT := .tools/actionlint-$(ACTIONLINT_VERSION)/actionlint
 GORELEASER_VERSION := v2.17.0
 GORELEASER := .tools/goreleaser-$(GORELEASER_VERSION)/goreleaser
+NPM12_VERSION := 12.2.3
+NPM12 := .tools/npm-$(NPM12_VERSION)/node_modules/.bin/npm
 MODULES := node_modules/.package-lock.json
 GENERATED := browser/script/src/wire.gen.ts browser/script/dist browser/internal/live/dist browser/chrome/extension agent/gate/sdk.gen.mjs schema/schema.gen.json sdk-ts/src/protocol.gen.ts docs/protocol.md docs/engines.md
 
@@ -17,7 +19,7 @@ UNIT_TESTS := $(wildcard browser/script/test/*.test.mjs)
 GO_API := $(CURDIR)/test/fixtures/release/go-api.txt
 
 .PHONY: check measure apidiff record-release test-setup test-run test-static
-.PHONY: build sdk generate fresh lint test demo pack dist release trial bench soak
+.PHONY: build sdk generate fresh lint test demo pack dist release trial trial-npm12 bench soak native arm64 wine
 
 build:
 	go build -ldflags '-s -w' -o bin/ ./cmd/webskiff
@@ -103,6 +105,25 @@ trial: dist npm/trial/node_modules/.package-lock.json
 	scripts/system-deps.sh trial
 	node --test --test-reporter=spec npm/trial/installs.test.mjs
 
+# npm 12 needs Node 22.22 or later.
+trial-npm12: $(NPM12)
+	PATH="$(CURDIR)/$(dir $(NPM12)):$$PATH" $(MAKE) trial
+
+# These three run on Linux what was written for other machines.
+native:
+	scripts/system-deps.sh native
+	go run ./browser/wkwebview/internal/standin
+
+arm64: sdk
+	scripts/system-deps.sh arm64
+	GOARCH=arm64 go build -ldflags '-s -w' -o bin/arm64/ ./cmd/webskiff
+	node --test --test-reporter=spec test/platforms/arm64.test.mjs
+
+wine: sdk
+	scripts/system-deps.sh wine
+	GOOS=windows GOARCH=amd64 go build -ldflags '-s -w' -o bin/ ./cmd/webskiff
+	node --test --test-reporter=spec test/platforms/wine.test.mjs
+
 bench: build sdk bench/node_modules/.package-lock.json
 	scripts/system-deps.sh test
 	node bench/bench.mjs $(PAGES)
@@ -118,6 +139,9 @@ soak: build sdk
 
 $(MODULES): package-lock.json
 	npm ci --ignore-scripts --no-audit --no-fund
+
+$(NPM12):
+	npm install --ignore-scripts --no-audit --no-fund --prefix .tools/npm-$(NPM12_VERSION) npm@$(NPM12_VERSION)
 
 $(GOLANGCI):
 	GOBIN=$(CURDIR)/$(@D) $(INSTALL_TOOL) github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)

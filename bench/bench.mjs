@@ -15,9 +15,10 @@ import { largePages, serve } from './pages.mjs';
 /** @param {string} path */
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
+const WEBKIT = process.platform === 'darwin' ? 'wkwebview' : 'webkitgtk';
 /** @type {{ name: string, module?: string, engine?: string, runtime?: string, isBar?: boolean }[]} */
 const CONTENDERS = [
-  { name: 'webkitgtk', module: 'webskiff', engine: 'webkitgtk' },
+  { name: WEBKIT, module: 'webskiff', engine: WEBKIT },
   { name: 'chrome', module: 'webskiff', engine: 'chrome' },
   { name: 'playwright', isBar: true },
   { name: 'agent-browser', isBar: true },

@@ -15,6 +15,7 @@ function read(pid, file) {
  * @param {string} mark
  */
 export function processesOf(mark) {
+  if (process.platform !== 'linux') return [];
   const all = readdirSync('/proc').filter((name) => /^\d+$/.test(name));
   const found = new Set(all.filter((pid) => read(pid, 'environ').includes(mark)));
   const parents = new Map(all.map((pid) => [pid, read(pid, 'stat').match(/\) [^Z] (\d+)/)?.[1]]));
@@ -23,6 +24,6 @@ export function processesOf(mark) {
   return [...found].filter((pid) => parents.get(pid));
 }
 
-/** Proportional set size, in MiB. @param {string[]} pids */
+/** Proportional set size, in MiB, or NaN where no process could be found. @param {string[]} pids */
 export const memoryOf = (pids) =>
-  pids.reduce((sum, pid) => sum + Number(read(pid, 'smaps_rollup').match(/^Pss: +(\d+)/m)?.[1] ?? 0), 0) / 1024;
+  pids.reduce((sum, pid) => sum + Number(read(pid, 'smaps_rollup').match(/^Pss: +(\d+)/m)?.[1] ?? 0), 0) / 1024 || NaN;

@@ -7,12 +7,18 @@ if ! command -v apt-get >/dev/null; then
   echo "There is no apt-get here, so nothing is installed. The engine needs the equivalents of: $packages" >&2
   exit 0
 fi
-# The race detector needs a C compiler.
-[ "${1:-}" != test ] || packages="$packages gcc libc6-dev shellcheck"
-# The tests run on Chrome too. Any that webskiff would find will do.
-if [ "${1:-}" = test ] && ! command -v google-chrome >/dev/null; then packages="$packages chromium"; fi
-# A Homebrew cask is Ruby.
-[ "${1:-}" != trial ] || packages="$packages ruby"
+# Any Chrome that webskiff would find will do.
+chrome=
+command -v google-chrome >/dev/null || chrome=chromium
+case "${1:-}" in
+  # The race detector needs a C compiler.
+  test) packages="$packages gcc libc6-dev shellcheck $chrome" ;;
+  # A Homebrew cask is Ruby.
+  trial) packages="$packages ruby" ;;
+  native) packages="gcc libc6-dev qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross" ;;
+  arm64) packages="qemu-user libc6-arm64-cross $chrome" ;;
+  wine) packages="wine wine64 binutils-mingw-w64-x86-64 $chrome" ;;
+esac
 missing=
 for package in $packages; do
   dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing="$missing $package"

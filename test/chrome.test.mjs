@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { conforms, run, startChromium } from './support/chromium.mjs';
 import { closedPort } from './support/loopback.mjs';
-import { descendants, eventually, isRunning } from './support/processes.mjs';
+import { commandOf, descendants, eventually, isRunning } from './support/processes.mjs';
 import { serve } from './support/site.mjs';
 import { scratch, start } from './support/skiff.mjs';
 
@@ -50,7 +50,7 @@ describe('launched', () => {
     const skiff = await start({ engine: 'chrome', env: { TMPDIR: temp } });
     await skiff.open((await serve(t, FILES)).url);
     const family = descendants(skiff.pid);
-    const flags = family.map(({ pid }) => readFileSync(`/proc/${pid}/cmdline`, 'utf8')).join();
+    const flags = family.map(({ pid }) => commandOf(pid)).join();
     assert.match(flags, /--remote-debugging-pipe/);
     assert.doesNotMatch(flags, /--remote-debugging-port/);
     assert.notDeepEqual(readdirSync(temp), []);

@@ -42,13 +42,16 @@ const FAULTS = {
 };
 
 /** A user's machine, with a release server. Its PATH has `tools` and the system's own programs. */
-async function machine(t, { archive = good, summed = archive, send = (_, response) => response.end(archive) } = {}) {
+async function machine(
+  t,
+  { version = NEW, archive = good, summed = archive, send = (_, response) => response.end(archive) } = {},
+) {
   const site = await serve(t, {
     ...Object.fromEntries(
       readdirSync(stamped).map((name) => [`latest/download/${name}`, readFileSync(join(stamped, name))]),
     ),
-    [`download/v${NEW}/checksums.txt`]: `${createHash('sha256').update(summed).digest('hex')}  ${ARCHIVE}\n`,
-    [`download/v${NEW}/${ARCHIVE}`]: send,
+    [`download/v${version}/checksums.txt`]: `${createHash('sha256').update(summed).digest('hex')}  ${ARCHIVE}\n`,
+    [`download/v${version}/${ARCHIVE}`]: send,
   });
   const [home, tools] = [join(scratch(), 'a home'), scratch()];
   mkdirSync(home);
@@ -163,16 +166,18 @@ test('install-skill.sh writes the skill, and keeps the binary only if asked', as
   await assert.rejects(run('sh', [script, '--cluade']), { code: 2, stderr: /--cluade/ });
 });
 
-test("the skill's installer tries Homebrew, then npm, then the release", async (t) => {
-  const { run, home, fake, installed, versionOf } = await machine(t);
+test("the skill's installer takes the skill's version: from npm, then the release, then Homebrew", async (t) => {
+  const { run, home, fake, installed, versionOf } = await machine(t, {
+    version: OLD,
+    archive: archiveOf((path) => copyFileSync(oldRelease, path)),
+  });
   await run(oldRelease, ['install-skill', '--claude']);
-  const install = async () => (await run('sh', [join(home, '.claude/skills/webskiff/install.sh')])).stdout;
+  const install = async (env) => (await run('sh', [join(home, '.claude/skills/webskiff/install.sh')], env)).stdout;
   fake('brew');
   fake('npm');
-  assert.equal(await install(), 'brew install owner/tap/webskiff\n');
-  fake('brew', 1);
-  assert.match(await install(), /^brew .*\nnpm install --global webskiff\n$/);
+  assert.equal(await install(), `npm install --global webskiff@${OLD}\n`);
   fake('npm', 1);
-  await install();
-  assert.equal(await versionOf(installed), NEW);
+  assert.match(await install({ WEBSKIFF_VERSION: '9.9.9' }), /^npm .*\nbrew install owner\/tap\/webskiff\n$/);
+  assert.doesNotMatch(await install(), /brew/);
+  assert.equal(await versionOf(installed), OLD);
 });

@@ -47,7 +47,7 @@ func findBrowser(given string) (string, error) {
 			return path, nil
 		}
 	}
-	return "", fmt.Errorf("%w: no Chrome, Chromium, Edge or Brave was found. Install one (apt install chromium), or set WEBSKIFF_CHROME to its path", engine.ErrUnavailable)
+	return "", fmt.Errorf("%w: no Chrome, Chromium, Edge or Brave was found. Install one (on Debian, apt install chromium), or set WEBSKIFF_CHROME to its path", engine.ErrUnavailable)
 }
 
 // noRequest is an address that fails before the network is asked.

@@ -4,6 +4,7 @@ import (
 	"embed"
 	"fmt"
 	"html"
+	"io"
 	"io/fs"
 	"net"
 	"net/http"
@@ -48,10 +49,35 @@ func serveFixtures() (*site, error) {
 	})
 	routes.HandleFunc("/dropped", func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
 	s.server = &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodConnect {
+			tunnel(w, listener.Addr().String())
+			return
+		}
 		s.asked.Store(r.Host+r.URL.Path, true)
 		w.Header().Set("Cache-Control", "no-store")
 		routes.ServeHTTP(w, r)
 	})}
 	go func() { _ = s.server.Serve(listener) }()
 	return s, nil
+}
+
+// tunnel answers a CONNECT, which macOS sends even for plain http. Whatever host was asked for, the
+// far end is this site.
+func tunnel(w http.ResponseWriter, own string) {
+	far, err := net.Dial("tcp", own)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadGateway)
+		return
+	}
+	defer far.Close()
+	near, buffered, err := http.NewResponseController(w).Hijack()
+	if err != nil {
+		return
+	}
+	fmt.Fprint(near, "HTTP/1.1 200 OK\r\n\r\n")
+	go func() {
+		defer near.Close()
+		_, _ = io.Copy(near, far)
+	}()
+	_, _ = io.Copy(far, buffered)
 }

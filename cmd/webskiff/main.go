@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/webskiff/webskiff/internal/mainthread"
+	"github.com/webskiff/webskiff/internal/release"
 	"github.com/webskiff/webskiff/schema"
 )
 
@@ -41,6 +42,7 @@ func isUsage(err error) bool {
 }
 
 func main() {
+	release.Version = version
 	mainthread.Run(func() int {
 		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 		defer stop()

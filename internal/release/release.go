@@ -25,14 +25,22 @@ import (
 // other build fetches from an address that is not ours.
 var Repository string
 
+// Version is this build's.
+var Version string
+
 const (
 	maxDownload   = 64 << 20
 	fetchPatience = 5 * time.Minute
 )
 
-// Stamp gives an installer script this build's repository. scripts/stamp.sh does the same for a release.
+// Stamp gives an installer script this release's repository and version. scripts/stamp.sh gives the
+// repository to those that are published beside the archives.
 func Stamp(script []byte) []byte {
-	return bytes.ReplaceAll(script, []byte("${WEBSKIFF_REPOSITORY:-}"), []byte("${WEBSKIFF_REPOSITORY:-"+Repository+"}"))
+	if Repository == "" {
+		return script
+	}
+	script = bytes.ReplaceAll(script, []byte("${WEBSKIFF_REPOSITORY:-}"), []byte("${WEBSKIFF_REPOSITORY:-"+Repository+"}"))
+	return bytes.ReplaceAll(script, []byte("${WEBSKIFF_VERSION:-latest}"), []byte("${WEBSKIFF_VERSION:-"+Version+"}"))
 }
 
 // Address is that of the releases: WEBSKIFF_RELEASES for a mirror, or else the repository's, or "".

@@ -143,7 +143,7 @@ test('the Homebrew cask is Ruby, and names each archive with its checksum', asyn
 
 test('npm installs the repository from git', async (t) => {
   const project = emptyProject();
-  await run(project, 'npm', ['install', `git+file://${ROOT}`], process.env);
+  await run(project, 'npm', ['install', '--allow-git=root', `git+file://${ROOT}`], process.env);
   await doesMainJob(t, project, 'node');
   await commandDoesMainJob(t, project, 'npx', 'webskiff');
 });

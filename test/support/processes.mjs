@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 
@@ -10,11 +11,28 @@ function describe(pid) {
   }
 }
 
-export const isRunning = (pid) => describe(pid) !== undefined;
+const hasProc = process.platform === 'linux';
+const ps = (...args) => execFileSync('ps', args, { encoding: 'utf8' });
 
-/** The running processes below one, each as `{ pid, name, parent }`. Linux only. */
+function everyProcess() {
+  if (hasProc) return readdirSync('/proc').flatMap((entry) => (/^\d+$/.test(entry) && describe(Number(entry))) || []);
+  return [
+    ...ps('-A', '-o', 'pid=', '-o', 'ppid=', '-o', 'stat=', '-o', 'ucomm=').matchAll(
+      /^ *(\d+) +(\d+) +[^Z ]\S* +(.*?) *$/gm,
+    ),
+  ].map(([, pid, parent, name]) => ({ pid: Number(pid), name, parent: Number(parent) }));
+}
+
+export const isRunning = (pid) =>
+  hasProc ? describe(pid) !== undefined : everyProcess().some((each) => each.pid === pid);
+
+/** A process's command line, with its arguments. */
+export const commandOf = (pid) =>
+  hasProc ? readFileSync(`/proc/${pid}/cmdline`, 'utf8') : ps('-ww', '-o', 'args=', '-p', String(pid));
+
+/** The running processes below one, each as `{ pid, name, parent }`. */
 export function descendants(pid) {
-  const all = readdirSync('/proc').flatMap((entry) => (/^\d+$/.test(entry) && describe(Number(entry))) || []);
+  const all = everyProcess();
   const below = (parent) => all.filter((each) => each.parent === parent).flatMap((each) => [each, ...below(each.pid)]);
   return below(pid);
 }
