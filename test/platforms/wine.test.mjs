@@ -66,13 +66,14 @@ test("state is in the user's AppData, one folder for a project and those below i
 
 test('state files and locks pass their own tests', async () => {
   const options = { cwd: ROOT, env: { ...env, GOOS: 'windows', GOARCH: 'amd64' }, timeout: 600_000 };
-  const { status, out, err } = await execute(
-    'go',
-    ['test', '-count=1', '-v', '-exec=wine', './internal/state'],
-    options,
+  const { out, err } = await execute('go', ['test', '-count=1', '-v', '-exec=wine', './internal/state'], options);
+  assert.match(out, /--- \w+: TestLockHasOneHolder/, out + err);
+  // Wine 8 lacks the call behind os.RemoveAll, so a test's folder stays. Nothing else may be said.
+  const ordinary = /^(=== | *--- |ok|PASS|FAIL|$)|TempDir RemoveAll cleanup: .* Invalid function/;
+  assert.deepEqual(
+    out.split('\n').filter((line) => !ordinary.test(line)),
+    [],
   );
-  assert.equal(status, 0, out + err);
-  assert.match(out, /PASS: TestLockHasOneHolder/);
 });
 
 test('the daemon starts apart from its command, and keeps a browser between commands', async (t) => {
