@@ -24,7 +24,7 @@ const FILES = {
 };
 const NOT_THE_USERS = [
   ...['crash recovery', 'native window', 'downloads', 'separate storages'],
-  ...['storage state', 'profiles', 'proxy', 'content rules'],
+  ...['storage state', 'profiles', 'proxy', 'content rules', 'a profile opened again at once'],
 ];
 
 async function pressesIn(page, ...frames) {
