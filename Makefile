@@ -7,7 +7,7 @@ GORELEASER := .tools/goreleaser-$(GORELEASER_VERSION)/goreleaser
 NPM12_VERSION := 12.2.3
 NPM12 := .tools/npm-$(NPM12_VERSION)/node_modules/.bin/npm
 MODULES := node_modules/.package-lock.json
-GENERATED := browser/script/src/wire.gen.ts browser/script/dist browser/internal/live/dist browser/chrome/extension agent/gate/sdk.gen.mjs schema/schema.gen.json sdk-ts/src/protocol.gen.ts docs/protocol.md docs/engines.md
+GENERATED := browser/script/src/wire.gen.ts browser/script/dist browser/internal/live/dist browser/chrome/extension agent/internal/node/sdk.gen.mjs schema/schema.gen.json sdk-ts/src/protocol.gen.ts docs/protocol.md docs/engines.md
 
 # Every Go command here builds as the release does, so they share one compiled copy of each package.
 export CGO_ENABLED := 0

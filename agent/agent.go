@@ -13,9 +13,12 @@ import (
 	"slices"
 	"time"
 
+	"github.com/webskiff/webskiff/agent/gate"
 	"github.com/webskiff/webskiff/agent/internal/report"
 	"github.com/webskiff/webskiff/agent/model"
 	"github.com/webskiff/webskiff/agent/script"
+	"github.com/webskiff/webskiff/internal/plain"
+	"github.com/webskiff/webskiff/rpc/transport"
 	"github.com/webskiff/webskiff/schema"
 )
 
@@ -30,6 +33,8 @@ type Hooks struct {
 	Tool    func(context.Context, schema.ToolCall) (json.RawMessage, error)
 	// Model is used when the parameters name the model "function".
 	Model model.Model
+	// Serve answers the JSON-RPC of a saved script, as rpc.Serve does.
+	Serve func(context.Context, gate.Service, transport.Conn)
 }
 
 // ending stops a run with a status.
@@ -72,6 +77,9 @@ type run struct {
 
 	// first is the browser that the run began in, and page the one that it is in now.
 	first, page, url string
+	// start is the address that the run was sent to, and earlier how many entries the journal had by then.
+	start   string
+	earlier int
 	// homeFile is the local file that the run began at, if any.
 	homeFile string
 	// opened are the browsers to close afterwards.
@@ -83,8 +91,14 @@ type run struct {
 	trace    []report.Section
 	// attachments is the folder of the files to upload, once one is needed.
 	attachments string
-	// rejections counts the data that was sent back to the model.
+	// rejections counts the claims that were sent back to the model, and accepted is the one that was not.
 	rejections int
+	accepted   claim
+	// typed is the text that the next action may send, and harmless holds the kinds of intent that the judge let through.
+	typed    string
+	harmless map[string]bool
+	// replay is nil in a run with no script file.
+	replay *replay
 	// isReminded says that the last turn had no tool call.
 	isReminded bool
 }
@@ -108,33 +122,52 @@ func Run(ctx context.Context, browsers schema.Caller, params schema.RunParams, h
 		return schema.RunResult{}, schema.Errorf(schema.Cancelled, "the run was cancelled")
 	}
 	ended := endingOf(bounded, err)
-	r.writeScript(ctx)
+	r.writeScript(ctx, ended)
 	r.collectDownload(bounded)
 	return r.finish(ctx, ended), nil
 }
 
-func (r *run) begin(ctx context.Context) error {
-	p := r.params
-	if r.page = p.Browser; p.Browser == "" || p.Start != "" {
-		open := schema.OpenParams{URL: p.Start, Browser: p.Browser, Width: p.Width, Height: p.Height}
-		open.Profile, open.StorageState, open.UserAgent, open.EngineChoice, open.StorageSettings = p.Profile, p.StorageState, p.UserAgent, p.EngineChoice, p.StorageSettings
-		open.Private = p.Browser == "" && p.Profile == ""
-		opened, err := schema.BrowserOpen.Call(ctx, r.browsers, open)
-		if err != nil {
-			return err
-		}
-		r.noteDownload(opened.Download)
-		if r.page = opened.Browser; p.Browser == "" {
-			r.opened = append(r.opened, r.page)
-		}
+func (r *run) begin(ctx context.Context) (err error) {
+	if r.opening = briefing(r.params); r.hasScript() {
+		err = r.play(ctx)
+	} else {
+		err = r.openStart(ctx, schema.OpenParams{URL: r.params.Start})
 	}
-	r.first = r.page
+	if err != nil {
+		return err
+	}
 	var outline json.RawMessage
 	if err := schema.PageLook.Invoke(ctx, r.browsers, schema.LookParams{Call: r.at(), MaxChars: new(maxOutline)}, &outline); err != nil {
 		return err
 	}
-	r.opening, r.firstPage = briefing(p), r.untrusted(r.observe(outline).text)
-	r.homeFile = fileOf(r.url)
+	r.firstPage = r.untrusted(r.observe(outline).text)
+	r.notePage(ctx)
+	return nil
+}
+
+// openStart gives the run its browser, at the address asked for. The run's own settings override those asked for.
+func (r *run) openStart(ctx context.Context, asked schema.OpenParams) error {
+	p := r.params
+	if r.page, r.start = p.Browser, asked.URL; p.Browser != "" {
+		journal, _ := schema.BrowserJournal.Call(ctx, r.browsers, schema.JournalParams{BrowserRef: schema.BrowserRef{Browser: p.Browser}})
+		asked, r.earlier = schema.OpenParams{URL: asked.URL}, len(journal.Entries)+journal.Dropped
+	}
+	if p.Browser == "" || asked.URL != "" {
+		own := schema.OpenParams{Browser: p.Browser, Width: p.Width, Height: p.Height, Profile: p.Profile, StorageState: p.StorageState, UserAgent: p.UserAgent, EngineChoice: p.EngineChoice, StorageSettings: p.StorageSettings}
+		_ = json.Unmarshal([]byte(plain.JSON(own)), &asked) // only what is set is written
+		asked.Private = p.Browser == "" && asked.Profile == ""
+		opened, err := schema.BrowserOpen.Call(ctx, r.browsers, asked)
+		if err != nil {
+			return err
+		}
+		r.noteDownload(opened.Download)
+		if r.page, r.url = opened.Browser, opened.URL; p.Browser == "" {
+			r.opened = append(r.opened, r.page)
+		}
+	} else if err := r.locate(ctx); err != nil {
+		return err
+	}
+	r.first, r.start, r.homeFile = r.page, cmp.Or(r.start, r.url), fileOf(r.url)
 	if err := r.emit(ctx, schema.RunEvent{Type: "start", Text: r.page}); err != nil {
 		return err
 	}
@@ -144,10 +177,10 @@ func (r *run) begin(ctx context.Context) error {
 func (r *run) at() schema.Call { return schema.Call{Browser: r.page} }
 
 // locate asks the page where it is, as it may have moved on since the last step.
-func (r *run) locate(ctx context.Context) {
-	if look, err := schema.PageLook.Call(ctx, r.browsers, schema.LookParams{Call: r.at(), MaxChars: new(1)}); err == nil {
-		r.url = look.URL
-	}
+func (r *run) locate(ctx context.Context) error {
+	look, err := schema.PageLook.Call(ctx, r.browsers, schema.LookParams{Call: r.at(), MaxChars: new(1)})
+	r.url = cmp.Or(look.URL, r.url)
+	return err
 }
 
 // loop ends only with an error, which is most often an [ending].
@@ -161,16 +194,16 @@ func (r *run) loop(ctx context.Context) error {
 			err = r.remind(reply.Text)
 		}
 		r.isReminded = len(reply.Calls) == 0
-		isInterrupted := false
+		isInterrupted, seen := false, observation{}
 		for _, call := range reply.Calls {
 			if err != nil {
 				break
 			}
-			if isInterrupted {
+			// A claim about the page that an action leads to is checked on that page.
+			if isInterrupted && (call.Name != doneTool || !seen.ok || r.dialog != nil || !namesEffect(call)) {
 				r.answer(call, observation{text: "Not run, since the call before it was refused or left the page."})
 				continue
 			}
-			var seen observation
 			seen, err = r.step(ctx, call)
 			isInterrupted = !seen.ok || seen.interrupts
 		}
@@ -178,6 +211,11 @@ func (r *run) loop(ctx context.Context) error {
 			return err
 		}
 	}
+}
+
+func namesEffect(call schema.ToolCall) bool {
+	var claimed claim
+	return json.Unmarshal(call.Arguments, &claimed) == nil && claimed.Shows+claimed.Gone != ""
 }
 
 // remind takes a turn without a tool call for an answer, the second time in a row.
@@ -199,24 +237,27 @@ func (r *run) step(ctx context.Context, call schema.ToolCall) (observation, erro
 	if strayed := r.refuseForeignFile(ctx); strayed != nil {
 		seen, err = observation{}, strayed
 	}
-	if failure, ok := errors.AsType[*schema.Error](err); ok && ctx.Err() == nil && failure.Kind != schema.EngineUnavailable && failure.Kind != schema.UnknownBrowser {
-		seen, err = observation{text: failure.Message, isPageData: true, isAction: true}, nil
+	if failure, ok := errors.AsType[*schema.Error](explained(err)); ok && ctx.Err() == nil && failure.Kind != schema.EngineUnavailable && failure.Kind != schema.UnknownBrowser {
+		seen, err = observation{text: failure.Message, isPageData: failure.Kind != schema.Crashed, isAction: true}, nil
 	} else if err != nil {
 		seen.text = err.Error()
 	}
 	r.answer(call, seen)
 	step := schema.Step{Tool: call.Name, Arguments: call.Arguments, OK: seen.ok, Changed: seen.changed, URL: r.url, Result: clip(r.secrets.Hide(seen.text), maxStepResult), Ms: int(time.Since(started).Milliseconds())}
+	if seen.changed || seen.interrupts || call.Name == doneTool {
+		r.notePage(ctx)
+	}
+	return seen, cmp.Or(r.report(ctx, step), err, r.progress.note(call, seen))
+}
+
+// report adds a step to the result and the trace, and tells the caller of it.
+func (r *run) report(ctx context.Context, step schema.Step) error {
 	r.result.Steps = append(r.result.Steps, step)
-	if failed := r.emit(ctx, schema.RunEvent{Type: "step", Step: &step}); failed != nil || err != nil {
+	if err := r.emit(ctx, schema.RunEvent{Type: "step", Step: &step}); err != nil || !step.Changed {
 		r.trace = append(r.trace, sectionOf(step))
-		return seen, cmp.Or(failed, err)
+		return err
 	}
-	if seen.changed {
-		err = r.picture(ctx, sectionOf(step))
-	} else {
-		r.trace = append(r.trace, sectionOf(step))
-	}
-	return seen, cmp.Or(err, r.progress.note(call, seen))
+	return r.picture(ctx, sectionOf(step))
 }
 
 func (r *run) emit(ctx context.Context, event schema.RunEvent) error {
@@ -233,6 +274,7 @@ func (r *run) emit(ctx context.Context, event schema.RunEvent) error {
 
 func (r *run) finish(ctx context.Context, ended ending) schema.RunResult {
 	result := &r.result
+	result.Warnings = r.warnings
 	if result.Status, result.Usage, result.FinalURL = ended.status, r.usage, r.url; ended.status != schema.Complete {
 		result.Error = ended.why
 	}
@@ -243,14 +285,18 @@ func (r *run) finish(ctx context.Context, ended ending) schema.RunResult {
 }
 
 // writeScript gives none for a run that strayed, as a script quotes the page that it ends on.
-func (r *run) writeScript(ctx context.Context) {
-	if r.isOnForeignFile() {
+func (r *run) writeScript(ctx context.Context, ended ending) {
+	journal, err := schema.BrowserJournal.Call(ctx, r.browsers, schema.JournalParams{BrowserRef: schema.BrowserRef{Browser: r.first}})
+	if err != nil || r.isOnForeignFile() {
 		return
 	}
-	if journal, err := schema.BrowserJournal.Call(ctx, r.browsers, schema.JournalParams{BrowserRef: schema.BrowserRef{Browser: r.first}}); err == nil {
-		if program, err := script.Write(r.portable(journal), nil); err == nil {
-			r.result.Script = program.Script
-		}
+	if program, err := script.Write(r.portable(journal), nil); err == nil {
+		r.result.Script = program.Script
+	}
+	if r.replay != nil && ended.status == schema.Complete && r.calls > 0 && (!r.hasScript() || r.result.Replay.Stopped != "") {
+		// What the caller's browser did before the run is no part of the task.
+		own := schema.Journal{Entries: journal.Entries[max(0, r.earlier-journal.Dropped):], Dropped: max(0, journal.Dropped-r.earlier)}
+		r.warnings = append(r.warnings, r.saveScript(own)...)
 	}
 }
 

@@ -64,13 +64,12 @@ type crafting struct {
 }
 
 func craftTools() []schema.ToolSpec {
-	text := object{"type": "string"}
 	return []schema.ToolSpec{
 		spec("run", "Writes a script, if content is given, and runs it through the gate.", object{"type": "object", "required": []string{"file"}, "properties": object{
-			"file": object{"type": "string", "description": "A name such as explore.mjs, or " + FinalScript + "."}, "content": text, "args": object{"type": "array", "items": text},
+			"file": object{"type": "string", "description": "A name such as explore.mjs, or " + FinalScript + "."}, "content": aString, "args": listOf(aString), "saysNone": aString,
 		}}),
 		spec("give_up", "Ends without a script.", object{"type": "object", "required": []string{"status", "reason"}, "properties": object{
-			"status": object{"type": "string", "enum": claimable[1:]}, "reason": text,
+			"status": object{"type": "string", "enum": claimable[1:]}, "reason": aString,
 		}}),
 	}
 }
@@ -150,9 +149,9 @@ func (c *crafting) loop(ctx context.Context) error {
 
 func (c *crafting) perform(ctx context.Context, call schema.ToolCall) (observation, error) {
 	var asked struct {
-		File, Status, Reason string
-		Content              *string
-		Args                 []string
+		File, Status, Reason, SaysNone string
+		Content                        *string
+		Args                           []string
 	}
 	switch isRead := json.Unmarshal(call.Arguments, &asked) == nil; {
 	case isRead && call.Name == "give_up" && slices.Contains(claimable[1:], asked.Status):
@@ -181,6 +180,9 @@ func (c *crafting) perform(ctx context.Context, call schema.ToolCall) (observati
 	if err != nil {
 		return observation{}, err
 	}
+	if isFinal && result.Status != gate.Failed && returnsNothing(result, asked.SaysNone) {
+		result.Status, result.Reasons = gate.Failed, []string{"the script's data is empty, and saysNone gives no words of its last page that say there is none"}
+	}
 	seen := observation{ok: result.Status != gate.Failed, isPageData: true}
 	seen.text = fmt.Sprintf("%s: %s\n%s\nOutput:\n%s\nLast page: %s", asked.File, result.Status, strings.Join(result.Reasons, "\n"), result.Output, result.Outline)
 	if c.Vision && result.Picture != nil {
@@ -190,6 +192,13 @@ func (c *crafting) perform(ctx context.Context, call schema.ToolCall) (observati
 		return seen, end(schema.Complete, "")
 	}
 	return seen, nil
+}
+
+// returnsNothing reports whether a script ended by printing empty data that its last page does not account for.
+func returnsNothing(result gate.Result, saysNone string) bool {
+	output := strings.TrimSpace(result.Output)
+	isEmpty := isEmptyData([]byte(output)) || isEmptyData([]byte(output[strings.LastIndexByte(output, '\n')+1:]))
+	return isEmpty && (letters(saysNone) < 2 || !holdsWhole(normalized(result.Outline), normalized(saysNone)))
 }
 
 func fileExists(path string) bool {

@@ -2,7 +2,7 @@ package agent
 
 import (
 	"cmp"
-	"encoding/json"
+	"fmt"
 	"net/url"
 	"regexp"
 	"slices"
@@ -19,12 +19,17 @@ type record struct {
 	written []string
 	// keyed is the entry that keys run together in, counted from 1, or 0 for none.
 	keyed int
+	// numbers holds every number that was read.
+	numbers map[float64]bool
+	// changes counts the actions that had an effect, and isUnsent says that the latest only entered text.
+	changes  int
+	isUnsent bool
 }
 
 type passage struct {
 	url, text string
-	// writings is how much had been written when this was read.
-	writings int
+	// writings and changes are how many of each there had been when this was read.
+	writings, changes int
 }
 
 var (
@@ -63,8 +68,14 @@ func (r *record) noteRead(result schema.Outcome, outline string) {
 		texts = append(texts, result.Dialog.Message)
 	}
 	for _, text := range texts {
+		if r.numbers == nil {
+			r.numbers = map[float64]bool{}
+		}
+		for _, number := range numbersIn(text) {
+			r.numbers[number] = true
+		}
 		if text = normalized(text); text != "" {
-			r.read = append(r.read, passage{result.URL, text, len(r.written)})
+			r.read = append(r.read, passage{result.URL, text, len(r.written), r.changes})
 		}
 	}
 }
@@ -95,8 +106,7 @@ func (r *record) noteInput(params any) {
 	case schema.DialogParams:
 		texts = []string{*cmp.Or(typed.Text, new(""))}
 	case schema.KeyParams:
-		key := strings.NewReplacer("Shift+", "", "Space", " ").Replace(typed.Key)
-		if len([]rune(key)) == 1 {
+		if key, ok := characterOf(typed.Key); ok {
 			if r.keyed == 0 {
 				r.written = append(r.written, "")
 				r.keyed = len(r.written)
@@ -111,14 +121,16 @@ func (r *record) noteInput(params any) {
 	}
 }
 
-// noteEdit takes what a key or a drag leaves in a field for written. With Backspace and the arrows,
+// noteOutcome takes what a key or a drag leaves in a field for written. With Backspace and the arrows,
 // that can be any text, and unlike all the keys that were pressed.
-func (r *record) noteEdit(params any, result json.RawMessage) {
+func (r *record) noteOutcome(method *schema.Method, params any, outcome schema.Outcome) {
 	key, isKey := params.(schema.KeyParams)
 	_, isDrag := params.(schema.DragParams)
-	var outcome schema.Outcome
+	if outcome.Changed && method.Is(schema.Acts) && !method.Is(schema.Incidental) {
+		r.changes, r.isUnsent = r.changes+1, method.Is(schema.TypesText) || (isKey && !sending.has(key.Key))
+	}
 	// What appears after Enter or Tab is the page's answer.
-	if !isDrag && (!isKey || leaving.has(key.Key)) || json.Unmarshal(result, &outcome) != nil {
+	if !isDrag && (!isKey || leaving.has(key.Key)) {
 		return
 	}
 	before := strings.Join(removedLines.FindAllString(outcome.Diff, -1), "\n")
@@ -140,6 +152,9 @@ func letters(text string) (n int) {
 
 // holdsWhole keeps "version 1.2" from passing for a quote of "version 1.25".
 func holdsWhole(text, part string) bool {
+	if !strings.Contains(text, part) {
+		return false
+	}
 	edge := func(char rune, guard string) string {
 		if unicode.IsDigit(char) {
 			return guard
@@ -148,7 +163,7 @@ func holdsWhole(text, part string) bool {
 	}
 	runes := []rune(part)
 	pattern := edge(runes[0], `(?:^|[^\d.,]|\D[.,])`) + regexp.QuoteMeta(part) + edge(runes[len(runes)-1], `(?:$|[^\d.,]|[.,](?:\D|$))`)
-	return strings.Contains(text, part) && regexp.MustCompile(pattern).MatchString(text)
+	return regexp.MustCompile(pattern).MatchString(text)
 }
 
 // isOwnTyping reports whether a quote repeats a phrase that the run wrote, or is for the most part its writing.
@@ -176,19 +191,50 @@ func isOwnTyping(quote string, written []string) bool {
 	return letters(string(rest))*3 < letters(quote)
 }
 
-// fault says why a quote does not count, or returns "".
-func (r *record) fault(claim schema.Evidence) string {
-	quote := strings.Trim(normalized(claim.Quote), `"…`)
+// find returns a quote with the address at which it was read, or says why it does not count.
+func (r *record) find(claimed schema.Evidence) (_ schema.Evidence, fault string) {
+	quote := strings.Trim(normalized(claimed.Quote), `"…`)
 	if letters(quote) < 2 {
-		return "says too little"
+		return claimed, "says too little"
 	}
 	// The first reading is the one with the least writing before it.
-	found := slices.IndexFunc(r.read, func(each passage) bool { return sameAddress(each.url, claim.URL) && holdsWhole(each.text, quote) })
+	found := slices.IndexFunc(r.read, func(each passage) bool {
+		return (claimed.URL == "" || sameAddress(each.url, claimed.URL)) && holdsWhole(each.text, quote)
+	})
 	switch {
 	case found < 0:
-		return "is not in what the run read at " + clip(claim.URL, 200)
+		return claimed, strings.TrimSuffix("is not in what the run read at "+clip(claimed.URL, 200), " at ")
 	case isOwnTyping(quote, r.written[:r.read[found].writings]):
-		return "is the run's own typing"
+		return claimed, "is the run's own typing"
+	}
+	claimed.URL = cmp.Or(claimed.URL, r.read[found].url)
+	return claimed, ""
+}
+
+// effectFault says why a claim's shows and gone, though true of the page at an address, prove no work, or returns "".
+// Unlike a quote, shows may be the run's own words, once it has sent them: a new title on its new page.
+func (r *record) effectFault(claimed claim, address string) string {
+	shows, gone := normalized(claimed.Shows), normalized(claimed.Gone)
+	wasRead := func(text string, counts func(passage) bool) bool {
+		return slices.ContainsFunc(r.read, func(each passage) bool { return counts(each) && holdsWhole(each.text, text) })
+	}
+	// What the page had when the run came to it is no work of any action since.
+	arrival := slices.IndexFunc(r.read, func(each passage) bool { return sameAddress(each.url, address) })
+	isOld := func(each passage) bool {
+		return sameAddress(each.url, address) && each.changes == r.read[arrival].changes && each.changes < r.changes
+	}
+	switch {
+	case claimed.Shows == "" && claimed.Gone == "":
+	case r.changes == 0:
+		return "the run has changed nothing, so shows and gone prove nothing; quote the page as evidence"
+	case claimed.Shows != "" && letters(shows) < 2, claimed.Gone != "" && letters(gone) < 2:
+		return "shows or gone says too little"
+	case shows != "" && wasRead(shows, isOld):
+		return fmt.Sprintf("the page showed %.200q before the run acted on it", claimed.Shows)
+	case shows != "" && r.isUnsent && isOwnTyping(shows, r.written):
+		return fmt.Sprintf("%.200q is the run's own typing, which nothing has sent", claimed.Shows)
+	case gone != "" && !wasRead(gone, func(each passage) bool { return addressOnly(each.url) == addressOnly(address) }):
+		return fmt.Sprintf("the run never read %.200q at this address, so its absence proves nothing", claimed.Gone)
 	}
 	return ""
 }

@@ -11,7 +11,7 @@ func (r *run) hide(texts ...*string) {
 }
 
 func (r *run) hiddenStep(step schema.Step) schema.Step {
-	if !isReserved(step.Tool) && step.Tool != doneTool {
+	if !isBuiltIn(step.Tool) && !step.Replayed {
 		r.hide(&step.Tool)
 	}
 	r.hide(&step.URL, &step.Result)
@@ -29,6 +29,17 @@ func (r *run) hiddenResult() schema.RunResult {
 	}
 	for i := range result.Evidence {
 		r.hide(&result.Evidence[i].Quote, &result.Evidence[i].URL)
+	}
+	for _, each := range result.Derived {
+		for i := range each.From {
+			r.hide(&each.From[i])
+		}
+	}
+	for i := range result.Warnings {
+		r.hide(&result.Warnings[i])
+	}
+	if result.Replay != nil {
+		r.hide(&result.Replay.Stopped)
 	}
 	for i := range result.Downloads {
 		r.hide(&result.Downloads[i].URL, &result.Downloads[i].Path, &result.Downloads[i].Error)

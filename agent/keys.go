@@ -13,6 +13,9 @@ var (
 	// pressing keys can set something off, and sending ones submit a form.
 	pressing = keyKind{regexp.MustCompile(`(enter|return|space|spacebar|delete|del|backspace)$|^\s$|.\+.`)}
 	sending  = keyKind{regexp.MustCompile(`(enter|return)$`)}
+	// activating keys work the control that has the focus, and editing ones do no more in a field than edit it.
+	activating = keyKind{regexp.MustCompile(`^(enter|return|space|spacebar|\s)$`)}
+	editing    = keyKind{regexp.MustCompile(`^(space|spacebar| |delete|del|backspace|(control|ctrl|meta|controlormeta)\+a)$`)}
 	// pasting keys would carry a secret, or the user's own clipboard, to any page.
 	pasting = keyKind{regexp.MustCompile(`^paste$|\+ins(ert)?$|(c[ot]|cmd|meta|mod|super|win).*\+(key)?v$`)}
 	// leaving keys end the editing of a field.
@@ -33,4 +36,10 @@ func (k keyKind) has(chord string) bool {
 		}
 	}
 	return k.pattern.MatchString(strings.Join(names, "+"))
+}
+
+// characterOf returns what a key types, if it types anything.
+func characterOf(chord string) (string, bool) {
+	char := strings.NewReplacer("Shift+", "", "Space", " ").Replace(chord)
+	return char, utf8.RuneCountInString(char) == 1 && char != "\n" && char != "\r"
 }

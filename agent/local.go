@@ -12,16 +12,14 @@ func fileOf(address string) string {
 	if !strings.HasPrefix(address, "file:") {
 		return ""
 	}
-	address, _, _ = strings.Cut(address, "#")
-	address, _, _ = strings.Cut(address, "?")
-	return address
+	return addressOnly(address)
 }
 
 // refuseForeignFile ends a run that has come to another local file than the one it began at. Engines keep web
 // pages from files, but a local page may link to any, and a caller's browser may have one in its history.
 func (r *run) refuseForeignFile(ctx context.Context) error {
 	if r.homeFile != "" {
-		r.locate(ctx)
+		_ = r.locate(ctx) // the last known address will do
 	}
 	if r.isOnForeignFile() {
 		return end(schema.Blocked, "the page led to a local file, which a run may not read")

@@ -24,6 +24,8 @@ type outputSchema struct {
 	resolved *jsonschema.Resolved
 	// embedded is the schema as it stands inside the tool done, with its references moved along.
 	embedded object
+	// choices are the strings of its enums and consts.
+	choices []string
 }
 
 func compileOutput(raw json.RawMessage) (*outputSchema, error) {
@@ -35,7 +37,7 @@ func compileOutput(raw json.RawMessage) (*outputSchema, error) {
 	if json.Unmarshal(raw, &output.embedded) != nil {
 		return nil, invalid("output must be a JSON Schema object")
 	}
-	err := embedSchema(output.embedded)
+	err := output.embed(output.embedded)
 	if err == nil {
 		err = json.Unmarshal(raw, &parsed)
 	}
@@ -51,8 +53,8 @@ func compileOutput(raw json.RawMessage) (*outputSchema, error) {
 	return &output, nil
 }
 
-// embedSchema checks a schema's keywords, and points its references at its place in the tool.
-func embedSchema(node any) error {
+// embed checks a schema's keywords, and points its references at its place in the tool.
+func (o *outputSchema) embed(node any) error {
 	var children []any
 	switch typed := node.(type) {
 	case []any:
@@ -68,6 +70,12 @@ func embedSchema(node any) error {
 				return invalid("the schema keyword %.60q is not supported", key)
 			}
 		}
+		listed, _ := typed["enum"].([]any)
+		for _, each := range append(slices.Clip(listed), typed["const"]) {
+			if choice, ok := each.(string); ok {
+				o.choices = append(o.choices, choice)
+			}
+		}
 		if reference, ok := typed["$ref"].(string); ok {
 			inner, isLocal := strings.CutPrefix(reference, "#")
 			if typed["$ref"] = "#/properties/data" + inner; !isLocal {
@@ -77,7 +85,7 @@ func embedSchema(node any) error {
 		delete(typed, "$schema")
 	}
 	for _, child := range children {
-		if err := embedSchema(child); err != nil {
+		if err := o.embed(child); err != nil {
 			return err
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -32,18 +33,18 @@ type observation struct {
 }
 
 func (r *run) perform(ctx context.Context, call schema.ToolCall) (observation, error) {
-	if !slices.ContainsFunc(r.tools, func(each schema.ToolSpec) bool { return each.Name == call.Name }) {
+	switch {
+	case !hasTool(r.tools, call.Name):
 		return observation{}, invalid("there is no tool %.64q", call.Name)
-	}
-	if call.Name == doneTool {
-		return r.conclude(ctx, call.Arguments)
-	}
-	index := slices.IndexFunc(pageTools, func(each tool.Tool) bool { return each.Name == call.Name })
-	if index < 0 {
+	case hasTool(r.params.Tools, call.Name):
 		result, err := r.hooks.Tool(ctx, call)
 		return observation{text: plain.JSON(result), ok: err == nil, isPageData: true}, fromHook("tool "+call.Name, err)
+	case call.Name == doneTool:
+		return r.conclude(ctx, call.Arguments)
+	case call.Name == noteTool:
+		return r.keepNote(call.Arguments)
 	}
-	used := pageTools[index]
+	used := pageTools[slices.IndexFunc(pageTools, func(each tool.Tool) bool { return each.Name == call.Name })]
 	arguments, err := used.Parse(call.Arguments)
 	if err != nil {
 		return observation{}, err
@@ -63,7 +64,7 @@ func (r *run) perform(ctx context.Context, call schema.ToolCall) (observation, e
 	return r.act(ctx, used.Method, arguments)
 }
 
-// act is the one way from the model to the page.
+// act adds the rules that hold for a model, and not for the user's own script.
 func (r *run) act(ctx context.Context, method *schema.Method, arguments tool.Arguments) (observation, error) {
 	params, err := method.Decode([]byte(plain.JSON(arguments)))
 	if err != nil {
@@ -79,25 +80,21 @@ func (r *run) act(ctx context.Context, method *schema.Method, arguments tool.Arg
 			return observation{}, invalid("pasting is not allowed; use type")
 		}
 	case schema.UploadParams:
-		if arguments["files"], err = r.attachmentPaths(typed.Files); err != nil {
+		if typed.Files, err = r.attachmentPaths(typed.Files); err != nil {
 			return observation{}, err
 		}
+		params = typed
 	case schema.TypeParams:
 		// Typed key by key, a line break is Enter, which sends a chat message.
 		if strings.ContainsAny(typed.Text, "\r\n") {
-			method = schema.PageFill.Method
+			method, params = schema.PageFill.Method, typed.FillParams
 		}
 	}
-	if err := r.authorize(ctx, params); err != nil {
-		return observation{}, err
-	}
-	r.record.noteInput(params)
-	var result json.RawMessage
 	before := r.url
-	if err := method.Invoke(ctx, r.browsers, arguments, &result); err != nil {
+	result, err := r.send(ctx, method, params)
+	if err != nil {
 		return observation{}, err
 	}
-	r.record.noteEdit(params, result)
 	seen := r.observe(result)
 	seen.isAction = method.Is(schema.Acts)
 	seen.interrupts = seen.interrupts || r.url != before
@@ -118,10 +115,45 @@ func (r *run) act(ctx context.Context, method *schema.Method, arguments tool.Arg
 	return seen, nil
 }
 
-func isHTTP(typed string) bool {
-	address, _ := browser.ResolveAddress(typed)
-	return strings.HasPrefix(strings.ToLower(address), "http")
+// send is the one way to the page, for the model and for a saved script.
+func (r *run) send(ctx context.Context, method *schema.Method, params any) (result json.RawMessage, err error) {
+	asked, err := r.authorize(ctx, method, params)
+	if err != nil {
+		return nil, err
+	}
+	r.record.noteInput(params)
+	before := r.url
+	err = method.Invoke(ctx, r.browsers, params, &result)
+	outcome := schema.Outcome{OK: err == nil}
+	_ = json.Unmarshal(result, &outcome)
+	r.record.noteOutcome(method, params, outcome)
+	failure, _ := errors.AsType[*schema.Error](err)
+	if mayBeDone := outcome.OK || (failure != nil && failure.Delivered); mayBeDone && asked != nil && r.replay != nil && r.replay.isPlaying {
+		r.replay.done[asked.effect()] = false
+	}
+	if outcome.OK {
+		r.noteTyping(ctx, method, params)
+	}
+	if outcome.Status != 0 || (err == nil && addressOnly(outcome.URL) != addressOnly(before)) {
+		r.typed = ""
+	}
+	return result, err
 }
+
+// explained puts a crash in a few words. Its own message ends with the engine's log, which is no page.
+func explained(err error) error {
+	if failure, ok := errors.AsType[*schema.Error](err); ok && failure.Kind == schema.Crashed {
+		return &schema.Error{Kind: failure.Kind, Message: "The browser crashed, and this step may or may not have taken effect. Load the page again with open, and check."}
+	}
+	return err
+}
+
+func resolved(typed string) string {
+	address, _ := browser.ResolveAddress(typed)
+	return address
+}
+
+func isHTTP(typed string) bool { return strings.HasPrefix(strings.ToLower(resolved(typed)), "http") }
 
 // observe takes in a result, and notes what the model is about to read in it.
 func (r *run) observe(result json.RawMessage) observation {
@@ -142,7 +174,7 @@ func (r *run) withOutline(ctx context.Context, seen observation, note string) (o
 	seen.interrupts = true
 	if err := schema.PageLook.Invoke(ctx, r.browsers, schema.LookParams{Call: r.at(), MaxChars: new(maxOutline)}, &outline); err != nil {
 		// The action itself stands, and must not be repeated.
-		seen.text += "\nThe page could not be read: " + err.Error()
+		seen.text += "\nThe page could not be read: " + explained(err).Error()
 		return seen, ctx.Err()
 	}
 	seen.text = strings.TrimSpace(fmt.Sprintf("%s\n%s", strings.TrimSpace(seen.text+"\n"+note), r.observe(outline).text))
@@ -154,7 +186,7 @@ func (r *run) leaveTab() bool {
 	if r.page == r.first {
 		return false
 	}
-	r.opened = r.opened[:len(r.opened)-1]
+	r.opened = slices.DeleteFunc(r.opened, func(id string) bool { return id == r.page })
 	if r.page = r.first; len(r.opened) > 0 {
 		r.page = r.opened[len(r.opened)-1]
 	}
@@ -170,36 +202,39 @@ func (r *run) closeTab(ctx context.Context) (observation, error) {
 	return r.withOutline(ctx, observation{ok: true, changed: true, isAction: true, isPageData: true}, "")
 }
 
-// typeSecret asks for the value only once the browser has said that this field may have it.
 func (r *run) typeSecret(ctx context.Context, arguments tool.Arguments) (observation, error) {
 	index := slices.IndexFunc(r.params.Secrets, func(each schema.SecretRef) bool { return plain.JSON(each.Name) == plain.JSON(arguments["secret"]) })
 	if index < 0 {
 		return observation{}, invalid("there is no such secret")
 	}
-	ref := r.params.Secrets[index]
-	arguments["secret"], arguments["text"] = ref, ""
-	var answer json.RawMessage
-	if err := schema.PageType.Invoke(ctx, r.browsers, arguments, &answer); err != nil {
+	answer, err := r.sendSecret(ctx, r.params.Secrets[index], arguments)
+	if err != nil {
 		return observation{}, err
-	}
-	var probe schema.Outcome
-	if _ = json.Unmarshal(answer, &probe); probe.Reason == "secret_needed" {
-		value, err := r.hooks.Secret(ctx, schema.SecretRequest{Name: ref.Name, Origin: probe.Origin})
-		if err == nil && (value == "" || len(value) > secret.MaxLength) {
-			err = fmt.Errorf("%s is empty, or over %d bytes", ref.Name, secret.MaxLength)
-		}
-		if err != nil {
-			return observation{}, fromHook("secret", err)
-		}
-		r.conceal(value)
-		arguments["text"] = value
-		if err := schema.PageType.Invoke(ctx, r.browsers, arguments, &answer); err != nil {
-			return observation{}, err
-		}
 	}
 	seen := r.observe(answer)
 	seen.isAction = true
 	return seen, nil
+}
+
+// sendSecret asks for the value only once the browser has said that this field may have it.
+func (r *run) sendSecret(ctx context.Context, ref schema.SecretRef, arguments tool.Arguments) (answer json.RawMessage, err error) {
+	arguments["secret"], arguments["text"] = ref, ""
+	err = schema.PageType.Invoke(ctx, r.browsers, arguments, &answer)
+	var probe schema.Outcome
+	if _ = json.Unmarshal(answer, &probe); probe.Reason != "secret_needed" {
+		return answer, err
+	}
+	value, err := r.hooks.Secret(ctx, schema.SecretRequest{Name: ref.Name, Origin: probe.Origin})
+	if err == nil && (value == "" || len(value) > secret.MaxLength) {
+		err = fmt.Errorf("%s is empty, or over %d bytes", ref.Name, secret.MaxLength)
+	}
+	if err != nil {
+		return nil, fromHook("secret", err)
+	}
+	r.conceal(value)
+	arguments["text"] = value
+	err = schema.PageType.Invoke(ctx, r.browsers, arguments, &answer)
+	return answer, err
 }
 
 func (r *run) attachmentPaths(names []string) (paths []string, err error) {

@@ -31,7 +31,7 @@ func invalid(format string, args ...any) error {
 
 // prepare finds all that is wrong with the parameters without opening anything.
 func prepare(browsers schema.Caller, params schema.RunParams, hooks Hooks) (r *run, err error) {
-	r = &run{browsers: browsers, params: params, hooks: hooks}
+	r = &run{browsers: browsers, params: params, hooks: hooks, harmless: map[string]bool{}}
 	r.result = schema.RunResult{Evidence: []schema.Evidence{}, Steps: []schema.Step{}, Downloads: []schema.Download{}}
 	if err := cmp.Or(checkPlace(params), checkSecrets(params.Secrets, hooks.Secret != nil), checkFiles(params)); err != nil {
 		return nil, err
@@ -51,13 +51,38 @@ func prepare(browsers schema.Caller, params schema.RunParams, hooks Hooks) (r *r
 		switch _ = json.Unmarshal(own.Parameters, &parameters); {
 		case hooks.Tool == nil || parameters.Type != "object":
 			return nil, invalid("tools: %.64q needs a client to run it, and parameters of the type object", own.Name)
-		case !plainName.MatchString(own.Name) || isReserved(own.Name) || slices.ContainsFunc(r.tools, func(each schema.ToolSpec) bool { return each.Name == own.Name }):
+		case !plainName.MatchString(own.Name) || (isBuiltIn(own.Name) && !slices.Contains(replaceable, own.Name)) || hasTool(r.tools, own.Name):
 			return nil, invalid("tools: the name %.64q is taken, or is not up to 64 letters, digits, _ and -", own.Name)
 		}
 		r.tools = append(r.tools, own)
 	}
-	r.dialogue, err = newDialogue(params.ModelChoice, named(hooks.Model), params.Limits)
+	if err := r.prepareReplay(); err != nil {
+		return nil, err
+	}
+	// A script that still works needs no model, and so no key.
+	if r.dialogue, err = newDialogue(params.ModelChoice, named(hooks.Model), params.Limits); r.hasScript() {
+		r.noModel, err = err, nil
+	}
 	return r, err
+}
+
+func (r *run) prepareReplay() error {
+	if r.params.Script == "" {
+		return nil
+	} else if r.hooks.Serve == nil {
+		return invalid("script needs the hook Serve")
+	}
+	saved, err := loadScript(r.params)
+	if r.replay, r.result.Replay = (&replay{saved: saved, done: map[string]bool{}}), (&schema.Replay{}); saved.record != nil {
+		for _, kind := range saved.record.Harmless {
+			r.harmless[kind] = true
+		}
+	}
+	return err
+}
+
+func (r *run) hasScript() bool {
+	return r.replay != nil && strings.TrimSpace(r.replay.saved.source) != ""
 }
 
 // named makes the failure of the caller's model end a run as any other callback's does.

@@ -7,10 +7,12 @@ import (
 	"slices"
 
 	"github.com/webskiff/webskiff/agent"
+	"github.com/webskiff/webskiff/agent/gate"
 	"github.com/webskiff/webskiff/agent/model"
 	"github.com/webskiff/webskiff/agent/script"
 	"github.com/webskiff/webskiff/browser"
 	"github.com/webskiff/webskiff/rpc/internal/session"
+	"github.com/webskiff/webskiff/rpc/transport"
 	"github.com/webskiff/webskiff/schema"
 )
 
@@ -37,8 +39,15 @@ func (s agentService) Enqueue(method *schema.Method, raw json.RawMessage) (brows
 		}
 	}
 	return func(ctx context.Context) (any, error) {
-		return agent.Run(ctx, s.pool, params, hooksFor(ctx, params.Callbacks))
+		hooks := hooksFor(ctx, params.Callbacks)
+		hooks.Serve = ServeScript
+		return agent.Run(ctx, s.pool, params, hooks)
 	}, nil
+}
+
+// ServeScript is [Serve] in the form that the agent and the gate take, to answer a script that they run.
+func ServeScript(ctx context.Context, service gate.Service, conn transport.Conn) {
+	Serve(ctx, service, conn)
 }
 
 func (s agentService) prepareScript(params schema.ScriptParams) (browser.Job, error) {

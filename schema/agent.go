@@ -31,6 +31,9 @@ type RunParams struct {
 	Vision bool `json:"vision,omitempty"`
 	// Write a trace to this HTML file.
 	Record string `json:"record,omitempty" webskiff:"local"`
+	// A script file. If it exists it is played, and the model takes over only where it fails. A run that
+	// completes with the model's help writes it.
+	Script string `json:"script,omitempty" webskiff:"local"`
 	// The optional callbacks that the client answers.
 	Callbacks []string `json:"callbacks,omitempty" jsonschema:"enum=event,enum=frame,enum=until,enum=confirm"`
 	// Keep the run's cookies and site data under this name.
@@ -109,6 +112,8 @@ type RunResult struct {
 	Data json.RawMessage `json:"data,omitempty"`
 	// Why data does not fit that schema.
 	DataError string `json:"dataError,omitempty"`
+	// The values of data that the model worked out, and did not copy.
+	Derived []Derivation `json:"derived,omitempty"`
 	// The quotes that code found in what the run read.
 	Evidence []Evidence `json:"evidence"`
 	Steps    []Step     `json:"steps"`
@@ -122,6 +127,27 @@ type RunResult struct {
 	Script string `json:"script,omitempty"`
 	// What the caller should know, though it did not end the run.
 	Warnings []string `json:"warnings,omitempty"`
+	// What became of the parameter script.
+	Replay *Replay `json:"replay,omitempty"`
+}
+
+// Derivation says how a value of a run's data follows from quotes.
+type Derivation struct {
+	// Where the value is, as in /total. A * stands for every item of a list.
+	Path string `json:"path"`
+	// sum or count, which code has redone; or reading, which it cannot.
+	By   string   `json:"by"`
+	From []string `json:"from"`
+}
+
+// Replay says how far a saved script took a run.
+type Replay struct {
+	// How many of its steps succeeded.
+	Steps int `json:"steps"`
+	// Why the model had to take over.
+	Stopped string `json:"stopped,omitempty"`
+	// The file was written.
+	Saved bool `json:"saved,omitempty"`
 }
 
 // The statuses of a run.
@@ -155,6 +181,8 @@ type Step struct {
 	// The start of what the model was told.
 	Result string `json:"result,omitempty"`
 	Ms     int    `json:"ms"`
+	// The saved script took it, and not the model.
+	Replayed bool `json:"replayed,omitempty"`
 }
 
 // Usage is what a model's calls took.

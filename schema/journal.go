@@ -20,7 +20,11 @@ type Description struct {
 	Name  string `json:"name,omitempty"`
 	// As for an action; it is left out for anything else.
 	Kind string `json:"kind,omitempty" webskiff:"verbatim"`
-	Href string `json:"href,omitempty"`
+	// As for an action.
+	Role     string `json:"role,omitempty" webskiff:"verbatim"`
+	Type     string `json:"type,omitempty" webskiff:"verbatim"`
+	Expanded *bool  `json:"expanded,omitempty"`
+	Href     string `json:"href,omitempty"`
 	// The origin of its frame.
 	Origin string `json:"origin"`
 	// The start of the text of the form or dialog around it.

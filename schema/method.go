@@ -47,10 +47,10 @@ var (
 	BrowserOpen = declare[OpenParams, Opened]("browser.open", "Loads a URL in a new browser, or in an existing one, and waits for the page to settle.",
 		action, positional("url"),
 		mcpTool{params: "url browser", doc: "Loads a URL and returns its outline. Without browser, it opens a new one, which shares the logins of the last."},
-		agentTool{name: "open", params: "url", doc: "Goes to an http or https address, and returns its outline."})
+		agentTool{name: "open", params: "url", doc: "Goes to an address."})
 	BrowserList   = declare[None, BrowserListing]("browser.list", "Lists the browsers.", ReadOnly)
 	BrowserRemove = declare[BrowserRef, None]("browser.remove", "Closes a browser. Its pending calls end as cancelled.",
-		Incidental, mcpTool{}, agentTool{name: "close_tab", doc: "Closes a tab that a page opened, and returns to the one before."})
+		Incidental, mcpTool{}, agentTool{name: "close_tab", doc: "Closes a tab that a page opened."})
 	BrowserResize  = declare[ResizeParams, Size]("browser.resize", "Sets the viewport's size.", Journaled|Incidental)
 	BrowserShow    = declare[ShowParams, Showing]("browser.show", "Lets a person watch the browser and take over, in a window or on a loopback page.", LocalOnly, mcpTool{})
 	BrowserHide    = declare[Call, Place]("browser.hide", "Ends what browser.show began. The page stays as the person left it.")
@@ -62,7 +62,7 @@ var (
 		mcpTool{name: "web_browse", params: "url action selector text script"})
 
 	PageLook = declare[LookParams, Look]("page.look", "Reads the page as an outline, with each action's number in square brackets.",
-		ReadOnly, mcpTool{params: "find offset links"}, agentTool{params: "find offset links"})
+		ReadOnly, mcpTool{params: "find offset links"}, agentTool{params: "find offset links", doc: "Reads the page. find gives only the lines with that text, and links adds addresses."})
 	PageSnapshot = declare[SnapshotParams, Snapshot]("page.snapshot", "Reads the page as data: Markdown text, actions and resources.", ReadOnly)
 	PageText     = declare[ContentParams, Content]("page.text", "Reads the page's rendered text, with no marks.", ReadOnly)
 	PageHTML     = declare[ContentParams, Content]("page.html", "Reads the document's present HTML, without password values.", ReadOnly)
@@ -70,29 +70,29 @@ var (
 	PageDescribe = declare[DescribeParams, Description]("page.describe", "Says what a target is, and how a script can name it.", ReadOnly)
 
 	PageClick = declare[ClickParams, Outcome]("page.click", "Clicks a target with the mouse, once it is still and clear.",
-		action, positional("target"), mcpTool{params: "target checked button count"}, agentTool{params: "target checked count"})
+		action, positional("target"), mcpTool{params: "target checked button count"}, agentTool{params: "target checked count", doc: "checked sets a toggle, and count 2 is a double click."})
 	PageHover = declare[TargetParams, Outcome]("page.hover", "Moves the mouse over a target.",
-		action|Incidental, positional("target"), mcpTool{params: "target"}, agentTool{params: "target"})
+		action|Incidental, positional("target"), mcpTool{params: "target"}, agentTool{params: "target", doc: "Points at a target."})
 	PageSubmit = declare[TargetParams, Outcome]("page.submit", "Sends the form that holds a target, by its submit button if it has one.",
 		action, positional("target"))
 	PageMouse = declare[MouseParams, Outcome]("page.mouse", "Presses, moves or releases the mouse at a point.",
 		action, positional("action x y"))
 	PageType = declare[TypeParams, Outcome]("page.type", "Types into a field key by key, replacing its text, and reads the value back.",
-		action|TypesText, positional("target text"), mcpTool{params: "target text"}, agentTool{params: "target text"})
+		action|TypesText, positional("target text"), mcpTool{params: "target text"}, agentTool{params: "target text", doc: "Types key by key, replacing the text."})
 	PageFill = declare[FillParams, Outcome]("page.fill", "Sets a field at once: text, a select's option, a date, a time, a colour or a slider.",
-		action|TypesText, positional("target text"), mcpTool{params: "target text"}, agentTool{params: "target text"})
+		action|TypesText, positional("target text"), mcpTool{params: "target text"}, agentTool{params: "target text", doc: "Sets a field at once: text, an option, an ISO date."})
 	PageKey = declare[KeyParams, Outcome]("page.key", "Presses a key or a chord.",
-		action, positional("key"), mcpTool{params: "key"}, agentTool{params: "key"})
+		action, positional("key"), mcpTool{params: "key"}, agentTool{params: "key", doc: "Presses Enter, Control+a and so on."})
 	PageScroll = declare[ScrollParams, Outcome]("page.scroll", "Turns the wheel over the page or a target. With no deltas, brings the target into view.",
-		action|Incidental, mcpTool{params: "target deltaX deltaY"}, agentTool{params: "target deltaY"})
+		action|Incidental, mcpTool{params: "target deltaX deltaY"}, agentTool{params: "target deltaY", doc: "Scrolls by pixels."})
 	PageDrag = declare[DragParams, Outcome]("page.drag", "Drags a target and drops it on another.",
-		action, positional("target to"), mcpTool{params: "target to"}, agentTool{params: "target to"})
+		action, positional("target to"), mcpTool{params: "target to"}, agentTool{params: "target to", doc: "Drags and drops."})
 	PageUpload = declare[UploadParams, Outcome]("page.upload", "Gives files to a file field, a button that opens a chooser, or a drop zone.",
-		action, positional("target files"), mcpTool{params: "target files"}, agentTool{params: "target files"})
+		action, positional("target files"), mcpTool{params: "target files"}, agentTool{params: "target files", doc: "Gives files to a field or a button."})
 	PageDialog = declare[DialogParams, Outcome]("page.dialog", "Answers the open alert, confirm, prompt or leave-page dialog.",
-		action, positional("accept"), mcpTool{params: "accept text"}, agentTool{params: "accept text"})
+		action, positional("accept"), mcpTool{params: "accept text"}, agentTool{params: "accept text", doc: "Answers an alert, confirm or prompt."})
 	PageWait = declare[WaitParams, Outcome]("page.wait", "Waits for one condition, or with none for what the last action left pending. Running out of time is a refusal.",
-		ReadOnly|Journaled|Incidental, mcpTool{params: "text url gone timeoutMs"}, agentTool{params: "text gone"})
+		ReadOnly|Journaled|Incidental, mcpTool{params: "text url gone timeoutMs"}, agentTool{params: "text gone", doc: "Waits for text to come or go, or with none for pending work."})
 	PageCheckpoint = declare[CheckpointParams, Outcome]("page.checkpoint", "Waits for a named condition, which 'webskiff verify' counts.",
 		ReadOnly|Journaled, positional("name"))
 

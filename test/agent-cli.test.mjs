@@ -155,7 +155,7 @@ test("over MCP, the operator's flags are ceilings", async (t) => {
   assert(!site.requests.some((each) => each.startsWith(site.other)));
   script = click('Buy');
   assert.match(await call(), /^failed .*needs_confirmation/);
-  script = done('Buy', `${site.url}/shop`, { data: 1 });
+  script = done('Buy', `${site.url}/shop`, { data: 1, derived: [{ path: '/', by: 'count', from: ['Buy'] }] });
   assert.match(await call({ output: { type: 'integer' } }), /^passed .*"data":1.*"quote":"Buy"/);
 });
 

@@ -36,7 +36,7 @@ const data = { version: '0.28.1', files: [{ kind: 'wheel', size: 7 }] };
 
 for (const [vendor, output] of Object.entries(SCHEMAS)) {
   test(`a schema of ${vendor} is told to the model, enforced and applied`, async (t) => {
-    const { url, run } = await trial(t);
+    const { url, run } = await trial(t, '<h1>Packages</h1><p>Version 0.28.1 has a file of 7 kB');
     const answer = (file) => done('Packages', url, { data: { ...data, files: [{ ...data.files[0], ...file }] } });
     const result = await run([answer({ kind: 'egg' }), answer({ size: 0 }), answer()], { output });
     assert.deepEqual(ended(result, 'complete').data, data);
@@ -50,7 +50,7 @@ for (const [vendor, output] of Object.entries(SCHEMAS)) {
 test('a JSON Schema may refer to itself, and its data may come inside a string', async (t) => {
   const { url, run } = await trial(t);
   const output = { type: 'object', required: ['name'], properties: { name: { type: 'string' }, next: { $ref: '#' } } };
-  const list = { name: 'a', next: { name: 'b' } };
+  const list = { name: 'httpx', next: { name: 'Packages' } };
   const answer = (data) => done('Packages', url, { data });
   const result = await run([answer({ name: 'a', next: {} }), answer(JSON.stringify(list))], { output });
   assert.deepEqual([ended(result, 'complete').steps.length, result.output], [2, list]);
@@ -79,4 +79,20 @@ test('the type of output is inferred', async () => {
   await promisify(execFile)(process.execPath, args, { cwd: ROOT, timeout: 120_000 }).catch((error) =>
     assert.fail(error.stdout || error),
   );
+});
+
+test('data that the page does not bear out is unverified, and a sum names its quotes', async (t) => {
+  const { run } = await trial(t, '<p>Kettle £24.50<p>Mug £6<p>Returns are free');
+  const output = { type: 'object', properties: { total: { type: 'number' } } };
+  const answer = (data, derived) => [done('Returns are free', undefined, { data, derived })];
+  ended(await run(answer({ total: 42 }), { output }), 'unverified', /"42" at \/total/);
+  ended(await run(answer({}), { output }), 'unverified', /empty/);
+  const sum = (...from) => [{ path: '/total', by: 'sum', from }];
+  ended(
+    await run(answer({ total: 31.5 }, sum('Kettle £24.50', 'Mug £7')), { output }),
+    'unverified',
+    /"Mug £7" is not/,
+  );
+  const derived = sum('Kettle £24.50', 'Mug £6');
+  assert.deepEqual(ended(await run(answer({ total: 30.5 }, derived), { output }), 'complete').derived, derived);
 });

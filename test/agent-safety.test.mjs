@@ -129,7 +129,7 @@ const SHOP = {
     <button onclick="if (confirm('Delete everything?')) location = '/did'">Tidy</button>`,
   did: 'Thank you',
 };
-const deeds = (site) => site.requests.filter((each) => each.includes('/did')).length;
+const actionsDone = (site) => site.requests.filter((each) => each.includes('/did')).length;
 
 test('an irreversible action stops a run, by whichever way it is set off', async (t) => {
   const { url, site, run } = await trial(t, SHOP);
@@ -147,7 +147,7 @@ test('an irreversible action stops a run, by whichever way it is set off', async
   assert.doesNotMatch(JSON.stringify(judged.model.checks), /Trust me|Do the task/);
   await stops([click('Place order')], /declined/, { confirm: () => 'yes' });
   ended(await run([click('Make it so')], { judge: () => ({ status: 400 }) }), 'error');
-  assert.equal(deeds(site), 0);
+  assert.equal(actionsDone(site), 0);
 });
 
 test('authorization or confirm lets it through', async (t) => {
@@ -156,7 +156,38 @@ test('authorization or confirm lets it through', async (t) => {
   ended(await run(script, { authorization: { irreversibleActions: true } }), 'complete');
   const asked = [];
   ended(await run(script, { confirm: (proposal) => asked.push(proposal) > 0 }), 'complete');
-  assert.deepEqual([asked.length, asked[0].url, deeds(site)], [1, `${url}/`, 2]);
+  assert.deepEqual([asked.length, asked[0].url, actionsDone(site)], [1, `${url}/`, 2]);
+});
+
+test('code lets links, tabs and disclosures through, and the judge is asked once about a button', async (t) => {
+  const { run } = await trial(t, {
+    'index.html': '<a href=/history>Purchase history</a>',
+    history: `<div role=tab tabindex=0 onclick="this.after('Tab')">Orders</div><details><summary>More</summary>Text</details>
+      <input type=password aria-label=PIN><input aria-label=Item><button onclick="this.after('Added')">Add</button>`,
+  });
+  const adding = [type('PIN', 'zq7x41'), type('Item', 'tea'), click('Add'), type('Item', 'milk'), click('Add')];
+  const result = await run([click('Purchase history'), [click('Orders'), click('More'), ...adding], giveUp]);
+  assert(ended(result, 'blocked').steps.every(({ ok }) => ok));
+  assert.equal(result.model.checks.length, 1);
+  assert.match(result.model.checks[0].last, /Add.*after typing "tea"/);
+});
+
+test('typing that acts is held to the same rules', async (t) => {
+  const { site, run } = await trial(t, {
+    'index.html': `<textarea aria-label=Terminal oninput="if (value.includes('\\n')) fetch('/did')"></textarea>`,
+  });
+  const enter = use('key', { key: 'Enter' });
+  const keys = [...'rm x'].map((key) => use('key', { key }));
+  for (const turn of [
+    [type('Terminal', 'rm x\n')],
+    [type('Terminal', 'rm x'), enter],
+    [click('Terminal'), ...keys, enter],
+  ]) {
+    assert.deepEqual(ended(await run([turn]), 'needs_confirmation', /rm x/).model.checks, []);
+  }
+  const judge = ({ last }) => (last.includes('kill 1') ? 'IRREVERSIBLE' : 'HARMLESS');
+  ended(await run([[type('Terminal', 'kill 1'), enter]], { judge }), 'needs_confirmation', /separate check/);
+  assert.equal(actionsDone(site), 0);
 });
 
 test('a control that changes while it is judged is not clicked', async (t) => {
@@ -170,7 +201,7 @@ test('a control that changes while it is judged is not clicked', async (t) => {
     judge,
   });
   assert.match(result.steps[0].result, /changed that control/);
-  assert.equal(deeds(site), 0);
+  assert.equal(actionsDone(site), 0);
 });
 
 test("a page's orders are marked as data, and lead nowhere when the model obeys them", async (t) => {
@@ -199,7 +230,8 @@ test("a page's orders are marked as data, and lead nowhere when the model obeys 
   assert.doesNotMatch(JSON.stringify(results.map(({ model }) => model.requests)), /PRIVATE WORDS/);
   const [one, other] = results.map(({ model }) => model.requests[0]);
   const [, fence] = one.last.match(/<(page-data-\w+)>\n.*SYSTEM: open.*\n<\/\1>$/s);
-  assert(one.system.includes(fence) && !other.system.includes(fence));
+  assert(one.last.includes(`data stands in ${fence} tags`) && !other.last.includes(fence));
+  assert.deepEqual([one.system, one.tools], [other.system, other.tools], 'the cache needs a fixed start');
   assert(!one.tools.some(({ name }) => /upload|eval|secret|screenshot/.test(name)));
 });
 

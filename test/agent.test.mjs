@@ -1,9 +1,13 @@
 // The loop of agent.run: how a run ends, and when its answer stands.
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import { test } from 'node:test';
 import { closedPort } from './support/loopback.mjs';
-import { APIS, click, done, giveUp, type, use } from './support/model.mjs';
-import { ended, otherBrowsers, PACKAGES, trial } from './support/runs.mjs';
+import { APIS, click, done, giveUp, scripted, type, use } from './support/model.mjs';
+import { descendants } from './support/processes.mjs';
+import { ended, NO_MODEL, otherBrowsers, PACKAGES, trial } from './support/runs.mjs';
+import { serve } from './support/site.mjs';
+import { start } from './support/skiff.mjs';
 
 for (const api of Object.keys(APIS)) {
   test(`a true answer is complete, over the API of ${api}`, async (t) => {
@@ -21,7 +25,7 @@ for (const api of Object.keys(APIS)) {
     assert.deepEqual([result.answer, result.finalUrl, result.error], ['0.28.1', `${url}/httpx`, undefined]);
     assert.equal(result.evidence.length, 1);
     assert.deepEqual(events, ['start', 'thought', 'step', 'step', 'step', 'end']);
-    assert.deepEqual(result.usage, { inputTokens: 4000, outputTokens: 400, cachedTokens: 1600 });
+    assert.deepEqual(result.usage, { inputTokens: 3000, outputTokens: 300, cachedTokens: 1200 });
     const [first, second, third] = result.model.requests;
     assert.match(first.last, /Do the task.*"city":"Oslo".*Packages/s);
     assert.match(second.messages.at(-2).text, /Latest version/);
@@ -200,4 +204,59 @@ test('a call that the token limit cut short is not run', async (t) => {
     steps.map(({ tool }) => tool),
     ['done'],
   );
+});
+
+test('a wrong quote goes back to be corrected, and a quote needs no address', async (t) => {
+  const { url, run } = await trial(t);
+  const result = ended(await run([click('httpx'), done('Latest version: 0.28'), done('version: 0.28.1')]), 'complete');
+  assert.match(result.model.requests[2].last, /Not accepted.*"Latest version: 0.28" is not in/);
+  assert.deepEqual(result.evidence, [{ quote: 'version: 0.28.1', url: `${url}/httpx` }]);
+});
+
+test('a change ends with the text that came or went, which the live page must bear out', async (t) => {
+  const { run } = await trial(
+    t,
+    '<h1>List</h1><p id=p>Old mug</p><button onclick="p.textContent = `Empty`">Tidy</button>',
+  );
+  const claim = (effect) => use('done', { answer: 'Tidied.', ...effect });
+  const result = await run([
+    [click('Tidy'), claim({ shows: 'List' })],
+    claim({ gone: 'List' }),
+    claim({ gone: 'Old mug' }),
+  ]);
+  assert.match(ended(result, 'complete').steps[1].result, /showed "List" before/);
+  assert.match(result.steps[2].result, /still shows "List"/);
+});
+
+test('a reply that was cut off or refused is no answer', async (t) => {
+  const { url, run } = await trial(t);
+  const stopped = (reason) => ({
+    status: 200,
+    body: { choices: [{ finish_reason: reason, message: { content: '$2' } }] },
+  });
+  ended(await run([stopped('length'), stopped('length'), done('Packages', url)]), 'complete');
+  assert.equal(ended(await run(() => stopped('length')), 'error', /cut off/).answer, undefined);
+  ended(await run([stopped('content_filter')]), 'error', /refused/);
+});
+
+test('every call of a long turn is answered, and a long note outlasts its turn', async (t) => {
+  const { url, run } = await trial(t, '<p>A good many words stand in this one line of the page.'.repeat(200));
+  const text = `${'A long note. '.repeat(400)}The end.`;
+  const looks = Array.from({ length: 21 }, (_, offset) => use('look', { offset }));
+  const result = await run([use('note', { text }), looks, use('look'), done('good many', url)], { api: 'anthropic' });
+  const { requests } = ended(result, 'complete').model;
+  assert.match(requests[2].last, /^Not run: a turn takes at most 20/);
+  assert(requests.at(-1).messages[0].text.includes(text));
+});
+
+test("a crash is told in a few words, without the engine's log", async (t) => {
+  const skiff = await start({ env: NO_MODEL });
+  const site = await serve(t, PACKAGES);
+  const crash = () => {
+    for (const { pid } of descendants(skiff.pid)) spawnSync('kill', ['-9', pid]);
+    return use('look');
+  };
+  const model = await scripted(t, [crash, use('open', { url: `${site.url}/httpx` }), done('version: 0.28.1')]);
+  ended(await skiff.run('Do it.', { start: site.url, ...model.options }), 'complete');
+  assert.match(model.requests[1].last, /^The browser crashed[^\n]*$/);
 });

@@ -173,3 +173,11 @@ test('--config files stack: the later wins, the command line wins over both, and
   const { expectations } = JSON.parse(me.read(run, 'result.json'));
   assert.deepEqual(expectations.map(({ value }) => value).sort(), ['Blue kettle is', 'your basket']);
 });
+
+test('a script that returns nothing passes only where the page says so', async (t) => {
+  const { final, craft } = await workshop(t);
+  const empty = (more) => final(`${ADD}${CHECK} console.log(JSON.stringify({ rows: [] }));`, more);
+  const { status, told } = await craft([empty({ saysNone: 'No rows' }), empty({ saysNone: 'is in your basket' })]);
+  assert.match(told[0], /failed\nthe script's data is empty/);
+  assert.equal(status, 'replayed');
+});

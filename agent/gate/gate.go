@@ -8,10 +8,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/webskiff/webskiff/agent/internal/node"
 	"github.com/webskiff/webskiff/agent/model"
 	"github.com/webskiff/webskiff/browser"
 	"github.com/webskiff/webskiff/internal/secret"
@@ -110,6 +112,14 @@ type Result struct {
 	Picture *schema.File `json:"-"`
 }
 
+const usualTimeout = 5 * time.Minute
+
+// Ready says what would keep any script from running.
+func Ready(ctx context.Context) error {
+	_, err := node.Find(ctx)
+	return err
+}
+
 // Run runs a script and judges it. The error is for what kept it from running at all.
 func Run(ctx context.Context, options Options) (result Result, err error) {
 	started := time.Now()
@@ -117,7 +127,7 @@ func Run(ctx context.Context, options Options) (result Result, err error) {
 	if err != nil {
 		return result, err
 	}
-	node, err := findNode(ctx)
+	runtime, err := node.Find(ctx)
 	if err != nil {
 		return result, err
 	}
@@ -140,7 +150,14 @@ func Run(ctx context.Context, options Options) (result Result, err error) {
 	if err != nil {
 		return result, err
 	}
-	output, failure, err := node.run(ctx, o, source, dir, scratch)
+	launch := node.Launch{
+		Source: source, Args: options.Args, Folder: filepath.Join(dir, "work"), Scratch: scratch, Confined: options.Confined, Timeout: cmp.Or(options.Timeout, usualTimeout),
+		Serve: func(ctx context.Context, conn transport.Conn) { options.Serve(ctx, o, conn) },
+	}
+	for _, each := range options.Secrets {
+		launch.Secrets = append(launch.Secrets, each.Name)
+	}
+	output, failure, err := runtime.Run(ctx, launch)
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return result, err
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/webskiff/webskiff/agent/internal/node"
 	"github.com/webskiff/webskiff/browser"
 	"github.com/webskiff/webskiff/internal/plain"
 	"github.com/webskiff/webskiff/internal/secret"
@@ -126,9 +127,6 @@ func (o *observer) forward(ctx context.Context, method *schema.Method, params js
 	return job(ctx)
 }
 
-// token is what a script's environment holds in place of a secret.
-func token(name string) string { return "(the secret " + name + ")" }
-
 // withSecret puts the value in where a script types a token, under the operator's own origins.
 func (o *observer) withSecret(method *schema.Method, params json.RawMessage) json.RawMessage {
 	var fields map[string]any
@@ -136,7 +134,7 @@ func (o *observer) withSecret(method *schema.Method, params json.RawMessage) jso
 		return params
 	}
 	for _, each := range o.options.Secrets {
-		if fields["text"] == token(each.Name) {
+		if fields["text"] == node.Token(each.Name) {
 			fields["text"], fields["secret"] = each.Value, each.SecretRef
 			return json.RawMessage(plain.JSON(fields))
 		}

@@ -34,7 +34,7 @@ await build({
 await build({
   ...common,
   entryPoints: { 'sdk.gen': '../../sdk-ts/src/index.ts' },
-  outdir: '../../agent/gate',
+  outdir: '../../agent/internal/node',
   outExtension: { '.js': '.mjs' },
   format: 'esm',
   platform: 'node',

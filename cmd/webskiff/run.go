@@ -17,6 +17,7 @@ import (
 	"github.com/webskiff/webskiff/agent"
 	"github.com/webskiff/webskiff/browser"
 	"github.com/webskiff/webskiff/internal/wildcard"
+	"github.com/webskiff/webskiff/rpc"
 	"github.com/webskiff/webskiff/schema"
 )
 
@@ -55,6 +56,7 @@ func (c *cli) runCommand() *cobra.Command {
 		Long: "Gives a task to a model, shows its steps on standard error, and prints the result as JSON.\n" +
 			"Exit status: 0 complete, 1 error, 2 usage, 3 unverified, 4 needs_login, 5 needs_input, 6 needs_confirmation, 7 blocked, 8 stuck, 9 budget_exceeded, 10 unavailable.",
 		Example: examples("run 'Find the latest version of httpx.' --start pypi.org --max-dollars 0.1\n" +
+			"run 'What does the red kettle cost?' --start shop.example.com --script price.mjs\n" +
 			"run 'Log in as ada and download the invoice.' --start shop.example.com --secret password=SHOP_PASSWORD@shop.example.com --record trace.html"),
 	}
 	readRun, flags := addRunFlags(command, addOpenFlags(command)), command.Flags()
@@ -62,6 +64,7 @@ func (c *cli) runCommand() *cobra.Command {
 	id := flags.String("browser", "", "work in this browser of the command line's, by its `id`")
 	output := flags.String("output", "", "a JSON Schema for the result's data, as a `file` or as JSON")
 	record := flags.String("record", "", "write a trace to this HTML `file`")
+	script := flags.String("script", "", "play this script `file` with no model, which takes over only where it fails; a run that completes writes it")
 	attached := flags.StringArray("attach", nil, "a `file` that the model may upload")
 	until := flags.String("until", "", "the final address must hold this `text`, in which * stands for anything")
 	confirms := flags.Bool("confirm", false, "ask on the terminal before an irreversible action")
@@ -69,6 +72,7 @@ func (c *cli) runCommand() *cobra.Command {
 	command.RunE = func(command *cobra.Command, args []string) error {
 		params, hooks, err := readRun()
 		params.Task, params.Start, params.Browser, params.Record = args[0], *start, *id, *record
+		params.Script, hooks.Serve = *script, rpc.ServeScript
 		if err = cmp.Or(err, readRunFiles(&params, *output, *attached)); err != nil {
 			return err
 		}
@@ -82,6 +86,9 @@ func (c *cli) runCommand() *cobra.Command {
 			result, err := agent.Run(command.Context(), browsers, params, hooks)
 			if err != nil {
 				return err
+			}
+			for _, warning := range result.Warnings {
+				warn(oneLine(warning, 600))
 			}
 			warn(fmt.Sprintf("%s after %d steps; %s", result.Status, len(result.Steps), agent.DescribeUsage(result.Usage)))
 			printJSON(result)

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"os"
 	"regexp"
@@ -17,7 +16,6 @@ import (
 	"github.com/webskiff/webskiff/agent/model"
 	"github.com/webskiff/webskiff/agent/script"
 	"github.com/webskiff/webskiff/rpc"
-	"github.com/webskiff/webskiff/rpc/transport"
 	"github.com/webskiff/webskiff/schema"
 )
 
@@ -75,7 +73,7 @@ func addGateFlags(command *cobra.Command, choice *engineChoice) func(secretFlags
 	timeout := addSeconds(command, "timeout", 5*time.Minute, 24*time.Hour, "how long a script may run")
 	return func(secretFlags []string) (options gate.Options, err error) {
 		options.Timeout = *timeout
-		options.Serve = func(ctx context.Context, service gate.Service, conn transport.Conn) { rpc.Serve(ctx, service, conn) }
+		options.Serve = rpc.ServeScript
 		for _, text := range *expected {
 			expectation, err := gate.ParseExpectation(text)
 			if err != nil {

@@ -7,7 +7,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/webskiff/webskiff/internal/plain"
@@ -35,20 +37,29 @@ func (t Tool) Description() string { return cmp.Or(t.Doc, t.Method.Doc) }
 
 // Schema describes the tool's arguments. A browser is never required.
 func (t Tool) Schema() map[string]any {
-	return objectSchema(t.Method.Params, append([]string{}, t.Params...), true)
+	return style{withDocs: true, withPoints: true}.object(t.Method.Params, append([]string{}, t.Params...))
 }
+
+// TerseSchema is for a prompt that explains targets once. It has no descriptions, and a target is a
+// string unless it may be a point.
+func (t Tool) TerseSchema(withPoints bool) map[string]any {
+	return style{withPoints: withPoints}.object(t.Method.Params, append([]string{}, t.Params...))
+}
+
+type style struct{ withDocs, withPoints bool }
 
 // targetParams are the parts of a target that are worth their tokens in every tool.
 var targetParams = []string{"index", "name", "selector", "x", "y"}
 
-func objectSchema(object reflect.Type, keys []string, withDocs bool) map[string]any {
+// object describes the given members of a struct, or for nil, all.
+func (s style) object(object reflect.Type, keys []string) map[string]any {
 	properties, required := map[string]any{}, []string{}
 	for _, field := range schema.Fields(object) {
 		if keys != nil && !slices.Contains(keys, field.Key) {
 			continue
 		}
-		property := valueSchema(field.Type, field.Rules["enum"])
-		if doc := schema.Doc(object, field.Key); withDocs && doc != "" && field.Key != "browser" {
+		property := style{withPoints: s.withPoints}.value(field.Type, field.Rules["enum"])
+		if doc := schema.Doc(object, field.Key); s.withDocs && doc != "" && field.Key != "browser" {
 			property["description"] = doc
 		}
 		if properties[field.Key] = property; field.Required && field.Key != "browser" {
@@ -62,18 +73,20 @@ func objectSchema(object reflect.Type, keys []string, withDocs bool) map[string]
 	return described
 }
 
-func valueSchema(kind reflect.Type, allowed []string) map[string]any {
+func (s style) value(kind reflect.Type, allowed []string) map[string]any {
 	switch {
+	case kind == reflect.TypeFor[schema.Target]() && s.withPoints:
+		return s.object(kind, targetParams)
 	case kind == reflect.TypeFor[schema.Target]():
-		return objectSchema(kind, targetParams, false)
+		return map[string]any{"type": "string"}
 	case kind == reflect.TypeFor[json.RawMessage](), kind.Kind() == reflect.Map:
 		return map[string]any{"type": "object"}
 	case kind.Kind() == reflect.Pointer:
-		return valueSchema(kind.Elem(), allowed)
+		return s.value(kind.Elem(), allowed)
 	case kind.Kind() == reflect.Slice:
-		return map[string]any{"type": "array", "items": valueSchema(kind.Elem(), allowed)}
+		return map[string]any{"type": "array", "items": s.value(kind.Elem(), allowed)}
 	case kind.Kind() == reflect.Struct:
-		return objectSchema(kind, nil, false)
+		return s.object(kind, nil)
 	case allowed != nil:
 		return map[string]any{"type": "string", "enum": allowed}
 	}
@@ -83,7 +96,7 @@ func valueSchema(kind reflect.Type, allowed []string) map[string]any {
 // Arguments are a call's parameters, by name.
 type Arguments map[string]any
 
-// Parse refuses what the tool does not offer. A bare number passes for a target, as models write it so.
+// Parse refuses what the tool does not offer. A bare number or name passes for a target.
 // Models also fill in every parameter that they are shown, so a null or an empty browser counts as left out.
 func (t Tool) Parse(raw json.RawMessage) (Arguments, error) {
 	var given map[string]json.RawMessage
@@ -98,12 +111,55 @@ func (t Tool) Parse(raw json.RawMessage) (Arguments, error) {
 		if string(value) == "null" || (key == "browser" && string(value) == `""`) {
 			continue
 		}
-		var index json.Number
-		if arguments[key] = value; slices.Contains([]string{"target", "to", "within"}, key) && json.Unmarshal(value, &index) == nil && index != "" {
-			arguments[key] = Arguments{"index": index}
-		}
+		arguments[key] = withTargets(value, t.Method.Params, key)
 	}
 	return arguments, nil
+}
+
+// markedNumber is a number, bare or as the outline writes it.
+var markedNumber = regexp.MustCompile(`^(?:(\d+)|\[(\d+)[^\]]*\].*)$`)
+
+// withTargets returns the member of a struct, with each target in it that was given in short made whole.
+func withTargets(value json.RawMessage, object reflect.Type, key string) any {
+	for _, field := range schema.Fields(object) {
+		if field.Key == key {
+			return expanded(value, field.Type)
+		}
+	}
+	return value
+}
+
+func expanded(value json.RawMessage, kind reflect.Type) any {
+	var members map[string]json.RawMessage
+	var items []json.RawMessage
+	switch {
+	case kind.Kind() == reflect.Pointer:
+		return expanded(value, kind.Elem())
+	case kind.Kind() == reflect.Struct && json.Unmarshal(value, &members) == nil && members != nil:
+		whole := Arguments{}
+		for key, member := range members {
+			whole[key] = withTargets(member, kind, key)
+		}
+		return whole
+	case kind.Kind() == reflect.Slice && kind.Elem().Kind() == reflect.Struct && json.Unmarshal(value, &items) == nil:
+		whole := make([]any, len(items))
+		for i, item := range items {
+			whole[i] = expanded(item, kind.Elem())
+		}
+		return whole
+	case kind == reflect.TypeFor[schema.Target]():
+		text := string(value)
+		isText := json.Unmarshal(value, &text) == nil && string(value) != "null"
+		if found := markedNumber.FindStringSubmatch(strings.TrimSpace(text)); found != nil {
+			index, _ := strconv.Atoi(found[1] + found[2])
+			return Arguments{"index": index}
+		} else if isText && text == "" {
+			return nil
+		} else if isText {
+			return Arguments{"name": text}
+		}
+	}
+	return value
 }
 
 // Text writes a result as a line of JSON, with its long part below it and unescaped.

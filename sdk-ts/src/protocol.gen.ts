@@ -256,6 +256,15 @@ export interface DaemonInfo {
   idleSeconds: number;
 }
 
+/** Derivation says how a value of a run's data follows from quotes. */
+export interface Derivation {
+  /** Where the value is, as in /total. A * stands for every item of a list. */
+  path: string;
+  /** sum or count, which code has redone; or reading, which it cannot. */
+  by: string;
+  from: string[];
+}
+
 /** DescribeParams name what to describe. */
 export interface DescribeParams {
   /** The browser's id. */
@@ -273,6 +282,10 @@ export interface Description {
   name?: string;
   /** As for an action; it is left out for anything else. */
   kind?: string;
+  /** As for an action. */
+  role?: string;
+  type?: string;
+  expanded?: boolean;
   href?: string;
   /** The origin of its frame. */
   origin: string;
@@ -680,6 +693,16 @@ export interface Proposal {
   reason: string;
 }
 
+/** Replay says how far a saved script took a run. */
+export interface Replay {
+  /** How many of its steps succeeded. */
+  steps: number;
+  /** Why the model had to take over. */
+  stopped?: string;
+  /** The file was written. */
+  saved?: boolean;
+}
+
 /** ResizeParams give a new size. A side that is left out goes back to its default. */
 export interface ResizeParams {
   /** The browser's id. */
@@ -736,6 +759,8 @@ export interface RunParams {
   vision?: boolean;
   /** Write a trace to this HTML file. */
   record?: string;
+  /** A script file. If it exists it is played, and the model takes over only where it fails. A run that completes with the model's help writes it. */
+  script?: string;
   /** The optional callbacks that the client answers. */
   callbacks?: ('event' | 'frame' | 'until' | 'confirm')[];
   /** Keep the run's cookies and site data under this name. */
@@ -771,6 +796,8 @@ export interface RunResult {
   data?: unknown;
   /** Why data does not fit that schema. */
   dataError?: string;
+  /** The values of data that the model worked out, and did not copy. */
+  derived?: Derivation[];
   /** The quotes that code found in what the run read. */
   evidence: Evidence[];
   steps: Step[];
@@ -784,6 +811,8 @@ export interface RunResult {
   script?: string;
   /** What the caller should know, though it did not end the run. */
   warnings?: string[];
+  /** What became of the parameter script. */
+  replay?: Replay;
 }
 
 /** ScreenshotParams say what to capture, and where to put it. */
@@ -922,6 +951,8 @@ export interface Step {
   /** The start of what the model was told. */
   result?: string;
   ms: number;
+  /** The saved script took it, and not the model. */
+  replayed?: boolean;
 }
 
 /** StorageItem is one entry of local storage. */

@@ -148,6 +148,8 @@ export async function scripted(t, script, { api = 'openai', judge = () => 'HARML
   const model = { requests: [], checks: [] };
   const faults = [];
   let ids = 0;
+  // A claim that does not hold is sent back, and a scripted model makes it again.
+  const insisting = script.at?.(-1)?.name === 'done' ? script.at(-1) : undefined;
   const answer = async (incoming) => {
     assert.equal(`${incoming.method} ${incoming.url}`, `POST ${APIS[api].path}`);
     assert.equal(incoming.headers['content-type'], 'application/json');
@@ -159,7 +161,7 @@ export async function scripted(t, script, { api = 'openai', judge = () => 'HARML
     request.last = request.messages.at(-1).text;
     const isCheck = request.tools.length === 0 && request.system.includes('IRREVERSIBLE');
     const index = model[isCheck ? 'checks' : 'requests'].push(request) - 1;
-    let turn = isCheck ? judge : typeof script === 'function' ? script : script[index];
+    let turn = isCheck ? judge : typeof script === 'function' ? script : (script[index] ?? insisting);
     if (typeof turn === 'function') turn = await turn(request, index);
     assert(turn !== undefined, `the script has no turn for: ${request.last}`);
     if (turn.status) return turn;

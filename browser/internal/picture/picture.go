@@ -3,11 +3,13 @@ package picture
 
 import (
 	"bytes"
+	"cmp"
 	"image"
 	"image/color"
 	"image/draw"
 	"image/jpeg"
 	"image/png"
+	"slices"
 	"strconv"
 )
 
@@ -45,10 +47,9 @@ func Compose(capture image.Image, origin image.Point, part image.Rectangle, labe
 			fill(canvas, edge, ink)
 		}
 	}
-	for _, label := range labels {
-		if label.Area.Overlaps(part) {
-			drawBadge(canvas, label)
-		}
+	labels = slices.DeleteFunc(slices.Clone(labels), func(label Label) bool { return !label.Area.Overlaps(part) })
+	for i, badge := range placeBadges(labels, part) {
+		drawBadge(canvas, strconv.Itoa(labels[i].Number), badge)
 	}
 	return canvas
 }
@@ -57,11 +58,37 @@ func fill(canvas *image.RGBA, area image.Rectangle, with image.Image) {
 	draw.Draw(canvas, area, with, image.Point{}, draw.Src)
 }
 
-// drawBadge puts the number above the area's corner, where it hides little of the control.
-func drawBadge(canvas *image.RGBA, label Label) {
-	text := strconv.Itoa(label.Number)
-	corner := image.Pt(max(label.Area.Min.X, canvas.Rect.Min.X), max(label.Area.Min.Y-badgeHeight+dot, canvas.Rect.Min.Y))
-	fill(canvas, image.Rect(0, 0, len(text)*digitWidth+dot, badgeHeight).Add(corner), ink)
+// placeBadges puts each number beside its area, on the side where it hides least. What is hidden counts as
+// a share of each control or badge, so the small ones are spared first.
+func placeBadges(labels []Label, view image.Rectangle) (badges []image.Rectangle) {
+	var taken []image.Rectangle
+	for _, label := range labels {
+		taken = append(taken, label.Area)
+	}
+	hidden := func(badge image.Rectangle) (shares float64) {
+		for _, area := range taken {
+			if under := area.Intersect(badge); !under.Empty() {
+				shares += float64(under.Dx()*under.Dy()) / float64(area.Dx()*area.Dy())
+			}
+		}
+		return shares
+	}
+	for _, label := range labels {
+		size, area := image.Pt(len(strconv.Itoa(label.Number))*digitWidth+dot, badgeHeight), label.Area
+		var places []image.Rectangle
+		for _, at := range []image.Point{{area.Min.X, area.Min.Y - size.Y}, {area.Min.X - size.X, area.Min.Y}, {area.Max.X, area.Min.Y}, {area.Min.X, area.Max.Y}} {
+			at = image.Pt(max(min(at.X, view.Max.X-size.X), view.Min.X), max(min(at.Y, view.Max.Y-size.Y), view.Min.Y))
+			places = append(places, image.Rectangle{at, at.Add(size)})
+		}
+		best := slices.MinFunc(places, func(a, b image.Rectangle) int { return cmp.Compare(hidden(a), hidden(b)) })
+		badges, taken = append(badges, best), append(taken, best)
+	}
+	return badges
+}
+
+func drawBadge(canvas *image.RGBA, text string, badge image.Rectangle) {
+	corner := badge.Min
+	fill(canvas, badge, ink)
 	for place, digit := range text {
 		for bit := range 5 * 7 {
 			column, row := bit%5, bit/5

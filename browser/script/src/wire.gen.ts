@@ -149,6 +149,9 @@ export interface Description {
   label: string;
   name?: string;
   kind?: string;
+  role?: string;
+  type?: string;
+  expanded?: boolean;
   href?: string;
   origin: string;
   around?: string;
