@@ -8,6 +8,7 @@ import { type Box, isInside, type Reading } from '../model/box.ts';
 import { contentText } from '../model/content.ts';
 import { best, matchesFor, nearest } from '../model/find.ts';
 import { locatorFor } from '../model/locator.ts';
+import { stateOf } from '../model/state.ts';
 import { shorten } from '../model/text.ts';
 import { idOf, lastReading, read, recentReading } from '../reading.ts';
 import { summarise } from '../render/labels.ts';
@@ -101,7 +102,7 @@ export function description({ id }: Ref): Described {
       kind: control?.kind,
       role: control?.role,
       type: element instanceof HTMLInputElement ? element.type : undefined,
-      expanded: control && reading.states.get(control)?.expanded,
+      expanded: control && stateOf(control).expanded,
       href: element instanceof HTMLAnchorElement ? shorten(element.href, 500) : undefined,
       origin: window.origin,
       around: aroundBox && shorten(contentText(aroundBox), 400),
