@@ -116,7 +116,11 @@ func (r request) queueOn(t *tab.Tab, timeoutMs int, run func(tab.Call, *record.R
 			if err != nil {
 				return nil, err
 			}
-			return run(awake, recorder)
+			result, err := run(awake, recorder)
+			if err != nil {
+				return nil, err
+			}
+			return read.AddBrief(awake, r.method, r.params, result), nil
 		},
 		Succeeded: func(c tab.Call, result any) { recorder.Finish(c, result) },
 	})

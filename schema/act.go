@@ -90,6 +90,8 @@ type Outcome struct {
 	Errors []string `json:"errors,omitempty"`
 	// The page was still busy when the call returned. Do not repeat the action: page.wait sees it out.
 	Pending bool `json:"pending,omitempty"`
+	// In a brief browser, all of this as plain text, for a model to read.
+	Brief string `json:"brief,omitempty" webskiff:"verbatim"`
 }
 
 // Dialog holds the page until page.dialog answers it.

@@ -2,8 +2,8 @@ package schema
 
 import "encoding/json"
 
-// OpenParams say what to load, and where. All but url, browser, width, height, waitResources and
-// timeoutMs apply to a new browser only.
+// OpenParams say what to load, and where. All but url, browser, width, height, waitResources,
+// brief and timeoutMs apply to a new browser only.
 type OpenParams struct {
 	// An address, a bare domain, or the path of a local file. Left out, the page is blank.
 	URL string `json:"url,omitempty" webskiff:"address"`
@@ -25,6 +25,8 @@ type OpenParams struct {
 	Height int `json:"height,omitempty" jsonschema:"minimum=100,maximum=8000"`
 	// Also wait for images, styles and fonts. Running out of time is then no failure.
 	WaitResources bool `json:"waitResources,omitempty"`
+	// Give this and every later outcome of the browser a brief: plain text, for a model to read.
+	Brief bool `json:"brief,omitempty"`
 	// How long the load may take; 15 s by default.
 	TimeoutMs int    `json:"timeoutMs,omitempty" jsonschema:"minimum=0,maximum=3600000"`
 	UserAgent string `json:"userAgent,omitempty"`
@@ -90,6 +92,8 @@ type Opened struct {
 	UserStorage bool `json:"userStorage,omitempty"`
 	// Script errors and failed requests during the load.
 	Errors []string `json:"errors,omitempty"`
+	// In a brief browser, all of this as plain text, with a first look at the page.
+	Brief string `json:"brief,omitempty" webskiff:"verbatim"`
 }
 
 // BrowserListing lists browsers, oldest first.

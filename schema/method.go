@@ -62,7 +62,7 @@ var (
 		mcpTool{name: "web_browse", params: "url action selector text script"})
 
 	PageLook = declare[LookParams, Look]("page.look", "Reads the page as an outline, with each action's number in square brackets.",
-		ReadOnly, mcpTool{params: "find offset links"}, agentTool{params: "find offset links", doc: "Reads the page. find gives only the lines with that text, and links adds addresses."})
+		ReadOnly, mcpTool{params: "find within offset links"}, agentTool{params: "find offset links", doc: "Reads the page. find gives only the lines with that text, and links adds addresses."})
 	PageSnapshot = declare[SnapshotParams, Snapshot]("page.snapshot", "Reads the page as data: Markdown text, actions and resources.", ReadOnly)
 	PageText     = declare[ContentParams, Content]("page.text", "Reads the page's rendered text, with no marks.", ReadOnly)
 	PageHTML     = declare[ContentParams, Content]("page.html", "Reads the document's present HTML, without password values.", ReadOnly)

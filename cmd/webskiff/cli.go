@@ -90,10 +90,14 @@ func (c *cli) raw(ctx context.Context, method *schema.Method, given params) (res
 	return result, err
 }
 
-// printResult prints a result as it is. A refusal fails the command.
+// printResult prints a result's brief, or else the result as it is. A refusal fails the command.
 func printResult(result json.RawMessage) error {
 	var verdict struct{ OK *bool }
-	printJSON(result)
+	if brief := decoded[struct{ Brief string }](result).Brief; brief != "" {
+		printLine(brief)
+	} else {
+		printJSON(result)
+	}
 	return failUnless(json.Unmarshal(result, &verdict) != nil || verdict.OK == nil || *verdict.OK)
 }
 

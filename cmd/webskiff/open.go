@@ -56,7 +56,7 @@ func readJSON(path string) (value json.RawMessage, err error) {
 
 // opening makes a command load a page: the root, and "open".
 func (c *cli) opening(command *cobra.Command) *cobra.Command {
-	readOpen := addOpenFlags(command, "private", "shareWith", "adopt")
+	readOpen := addOpenFlags(command, "private", "shareWith", "adopt", "brief")
 	timeout := addSeconds(command, "timeout", 0, time.Hour, "how long the load may take")
 	waits := command.Flags().Bool("wait-resources", false, "also wait for images, styles and fonts")
 	addResourceTimeout(usualResourceWait)(command)
@@ -83,6 +83,10 @@ func (c *cli) opening(command *cobra.Command) *cobra.Command {
 		}
 		if err != nil {
 			return printFailure(err, open.Browser)
+		}
+		if opened.Brief != "" {
+			printLine(opened.Brief)
+			return nil
 		}
 		return c.printSummary(in.ctx, opened)
 	}
@@ -164,7 +168,7 @@ func (in *invocation) visit(typed string) (done func(), err error) {
 
 func (c *cli) createCommand() *cobra.Command {
 	command := &cobra.Command{Use: "create", Short: "Makes a blank browser, and prints its id", Example: examples("create --private --width 390 --height 844"), Args: cobra.NoArgs}
-	readOpen := addOpenFlags(command, "private", "shareWith", "adopt")
+	readOpen := addOpenFlags(command, "private", "shareWith", "adopt", "brief")
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		open, err := readOpen()
 		if err == nil {

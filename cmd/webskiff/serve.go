@@ -52,9 +52,9 @@ func serveCommand(choice *engineChoice) *cobra.Command {
 func mcpCommand(choice *engineChoice) *cobra.Command {
 	command := &cobra.Command{
 		Use: "mcp", Short: "Serves tools of the Model Context Protocol on standard input and output", Args: cobra.NoArgs,
-		Example: "  claude mcp add webskiff -- webskiff mcp\n" + examples("mcp --profile work --allowed-origins '*.example.com'"),
+		Example: "  claude mcp add webskiff -- webskiff mcp --brief\n" + examples("mcp --profile work --allowed-origins '*.example.com'"),
 	}
-	readOpen := addOpenFlags(command)
+	readOpen := addOpenFlags(command, "brief")
 	readRun := addRunFlags(command, readOpen)
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		open, _ := readOpen()

@@ -167,10 +167,27 @@ func Text(result json.RawMessage) string {
 	var fields map[string]json.RawMessage
 	_ = json.Unmarshal(result, &fields) // every result is an object
 	var body string
-	for _, key := range []string{"outline", "content", "diff"} {
+	for _, key := range []string{"outline", "content", "diff", "csv"} {
 		if json.Unmarshal(fields[key], &body) == nil {
 			delete(fields, key)
 		}
 	}
 	return strings.TrimRight(fmt.Sprintf("%s\n%s", plain.JSON(fields), body), "\n")
+}
+
+// Brief writes a result of a brief browser: an outcome's own text, or an outline without its place.
+func Brief(result json.RawMessage) string {
+	var got struct {
+		schema.Look
+		Brief string
+	}
+	switch _ = json.Unmarshal(result, &got); {
+	case got.Brief != "":
+		return got.Brief
+	case got.Outline == "" || got.Resumed:
+		return Text(result)
+	case got.Next > 0:
+		return fmt.Sprintf("%s\n[cut: go on with offset %d]", strings.TrimSuffix(got.Outline, "\n"), got.Next)
+	}
+	return got.Outline
 }

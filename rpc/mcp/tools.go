@@ -74,7 +74,11 @@ func (s *server) call(ctx context.Context, called tool.Tool, raw json.RawMessage
 	if image := parts.Screenshot; image != nil {
 		return imageResult(*image)
 	}
-	return textResult(tool.Text(result), parts.OK != nil && !*parts.OK)
+	write := tool.Text
+	if s.options.Open.Brief {
+		write = tool.Brief
+	}
+	return textResult(write(result), parts.OK != nil && !*parts.OK)
 }
 
 func (s *server) run(ctx context.Context, called tool.Tool, arguments tool.Arguments, report func(string)) (result json.RawMessage, err error) {
@@ -115,6 +119,9 @@ func (s *server) open(ctx context.Context, arguments tool.Arguments, latest stri
 	opened, err := schema.BrowserOpen.Call(ctx, s.caller, params)
 	if err != nil {
 		return nil, err
+	}
+	if opened.Brief != "" {
+		return json.Marshal(opened)
 	}
 	look, err := schema.PageLook.Call(ctx, s.caller, schema.LookParams{Call: schema.Call{Browser: opened.Browser}})
 	if err != nil {

@@ -543,7 +543,7 @@ export interface MouseParams {
 export interface None {
 }
 
-/** OpenParams say what to load, and where. All but url, browser, width, height, waitResources and timeoutMs apply to a new browser only. */
+/** OpenParams say what to load, and where. All but url, browser, width, height, waitResources, brief and timeoutMs apply to a new browser only. */
 export interface OpenParams {
   /** An address, a bare domain, or the path of a local file. Left out, the page is blank. */
   url?: string;
@@ -567,6 +567,8 @@ export interface OpenParams {
   height?: number;
   /** Also wait for images, styles and fonts. Running out of time is then no failure. */
   waitResources?: boolean;
+  /** Give this and every later outcome of the browser a brief: plain text, for a model to read. */
+  brief?: boolean;
   /** How long the load may take; 15 s by default. */
   timeoutMs?: number;
   userAgent?: string;
@@ -605,6 +607,8 @@ export interface Opened {
   userStorage?: boolean;
   /** Script errors and failed requests during the load. */
   errors?: string[];
+  /** In a brief browser, all of this as plain text, with a first look at the page. */
+  brief?: string;
 }
 
 /** OriginStorage is one origin's local storage. */
@@ -656,6 +660,8 @@ export interface Outcome {
   errors?: string[];
   /** The page was still busy when the call returned. Do not repeat the action: page.wait sees it out. */
   pending?: boolean;
+  /** In a brief browser, all of this as plain text, for a model to read. */
+  brief?: string;
 }
 
 /** PDFParams say where to put the PDF. */

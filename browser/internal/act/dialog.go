@@ -1,6 +1,7 @@
 package act
 
 import (
+	"github.com/webskiff/webskiff/browser/internal/brief"
 	"github.com/webskiff/webskiff/browser/internal/fail"
 	"github.com/webskiff/webskiff/browser/internal/record"
 	"github.com/webskiff/webskiff/browser/internal/tab"
@@ -36,5 +37,9 @@ func AnswerDialog(c tab.Call, recorder *record.Recorder, params schema.DialogPar
 func NoDialog(t *tab.Tab) schema.Outcome {
 	info := t.Info()
 	place := schema.Place{Browser: info.Browser, Title: info.Title, URL: info.URL}
-	return schema.Outcome{Place: place, Reason: fail.ReasonOf(tab.ErrNoDialog), Message: tab.ErrNoDialog.Error()}
+	outcome := schema.Outcome{Place: place, Reason: fail.ReasonOf(tab.ErrNoDialog), Message: tab.ErrNoDialog.Error()}
+	if t.IsBrief() {
+		outcome.Brief = brief.Refusal(outcome)
+	}
+	return outcome
 }

@@ -19,6 +19,9 @@ import (
 // Open is browser.open, on a tab that exists and with parameters that [CheckOpen] has passed.
 func Open(c tab.Call, params schema.OpenParams) (schema.Opened, error) {
 	t := c.Tab
+	if params.Brief {
+		t.MakeBrief()
+	}
 	if params.Adopt != "" {
 		return adopt(c, params.Adopt)
 	}

@@ -27,7 +27,7 @@ func CheckOpen(params *schema.OpenParams) (err error) {
 	case params.Profile != "" && params.ShareWith != "", params.Private && params.Profile+params.ShareWith != "":
 		return fail.Invalid("give one of profile, shareWith and private")
 	case params.Browser != "" && (params.Profile+params.ShareWith+params.UserAgent+params.Adopt != "" || params.Private || params.StorageState != nil || !reflect.ValueOf(params.StorageSettings).IsZero()):
-		return fail.Invalid("with browser, give only url, width, height, waitResources, credentials and timeoutMs; the rest is fixed when a browser is made")
+		return fail.Invalid("with browser, give only url, width, height, waitResources, brief, credentials and timeoutMs; the rest is fixed when a browser is made")
 	case params.UserAgent != "" && !isUserAgent(strings.TrimSpace(params.UserAgent)):
 		return fail.Invalid("userAgent must be ASCII products and comments with spaces between, such as Name/1.0 (comment) Other/2")
 	}

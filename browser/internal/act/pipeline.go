@@ -45,6 +45,8 @@ type attempt struct {
 	verify     func(c tab.Call) error
 	// meanwhile is what changed before the action, and is news to the caller.
 	meanwhile read.Edits
+	// caused is what the outcome's diff was written from.
+	caused read.Edits
 	// hasEffect is set once settling has seen the action change something.
 	hasEffect bool
 	// resumed says that this is a wait for what an earlier action left pending.

@@ -84,6 +84,7 @@ func (a *attempt) verdict(c tab.Call, err error) schema.Outcome {
 	outcome, before := a.outcome, a.watch.Before
 	outcome.Place, outcome.Reason = c.Place(), fail.ReasonOf(err)
 	outcome.Meanwhile = a.meanwhile.Write(read.ForMeanwhile, &c.Tab.Storage.Secrets)
+	read.KeepForBrief(c, a.caused, a.meanwhile)
 	if outcome.OK = outcome.Reason == ""; !outcome.OK {
 		outcome.Message = strings.TrimSpace(err.Error() + " " + outcome.Message)
 	}
@@ -141,7 +142,7 @@ func (a *attempt) add(c tab.Call, found read.Changes) {
 	a.meanwhile, outcome.Requests = append(a.meanwhile, found.Meanwhile...), append(outcome.Requests, found.Requests...)
 	outcome.Changed = outcome.Changed || found.Changed
 	outcome.Errors = append(outcome.Errors, found.Problems...)
-	outcome.Diff = found.Edits.Write(read.ForDiff, &c.Tab.Storage.Secrets)
+	a.caused, outcome.Diff = found.Edits, found.Edits.Write(read.ForDiff, &c.Tab.Storage.Secrets)
 	for _, note := range slices.Compact(found.Notes) {
 		a.note(note)
 	}

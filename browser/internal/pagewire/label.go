@@ -69,4 +69,34 @@ type Line struct {
 	Key string `json:"key,omitempty"`
 	// Frame is the child frame's token.
 	Frame string `json:"frame,omitempty"`
+
+	// The rest says where a line of an outline starts, and what it holds.
+
+	Landmark  Landmark `json:"landmark,omitempty"`
+	Offscreen bool     `json:"offscreen,omitempty"`
+	// Listed says that it is in one of many like rows or cards.
+	Listed bool `json:"listed,omitempty"`
+	// Level is a heading's, from 1.
+	Level int `json:"level,omitempty"`
+	// Fillable says that it has a field, and Operable that it has a field or a button.
+	Fillable bool `json:"fillable,omitempty"`
+	Operable bool `json:"operable,omitempty"`
+}
+
+// Landmark is a part of a page that has a known purpose.
+type Landmark string
+
+// The landmarks. Popup is a dialog, an alert, or a menu that lies over the page.
+const (
+	Main       Landmark = "main"
+	Navigation Landmark = "navigation"
+	Header     Landmark = "header"
+	Footer     Landmark = "footer"
+	Sidebar    Landmark = "sidebar"
+	Popup      Landmark = "popup"
+)
+
+// Values lists the landmarks.
+func (Landmark) Values() []Landmark {
+	return []Landmark{Main, Navigation, Header, Footer, Sidebar, Popup}
 }

@@ -111,7 +111,7 @@ func (ch *Changes) addSignals(c tab.Call, in *tab.Frame, got pagewire.Changes) (
 	}
 	ch.Requests = append(ch.Requests, got.Requests...)
 	for _, text := range got.Passing {
-		passing = append(passing, edit{true, line{pagewire.Line{Spans: pagewire.Label{{Text: text}}}, in.Writer()}})
+		passing = append(passing, edit{added: true, line: line{pagewire.Line{Spans: pagewire.Label{{Text: text}}}, in.Writer()}})
 	}
 	return passing
 }

@@ -18,6 +18,10 @@ type Edits []edit
 type edit struct {
 	added bool
 	line  line
+	// hunk is the same for edits that no unchanged line lies between.
+	hunk int
+	// document is set on the lines of a whole new page, and grows with each.
+	document int
 }
 
 // editsOf lists how two stretches of a frame's outline differ, and whether in more than their numbers.
@@ -27,14 +31,17 @@ func editsOf(c tab.Call, in *tab.Frame, between *pagewire.Difference) (edits Edi
 	}
 	isAmbient := func(each pagewire.Line) bool { return strings.Trim(each.Key, " |-#") == "" }
 	before, after := slices.DeleteFunc(between.Before, isAmbient), slices.DeleteFunc(between.After, isAmbient)
+	taken := map[bool]int{}
 	for _, step := range diff.Lines(identities(before), identities(after)) {
 		source := before
 		if step.Added {
 			source = after
 		}
+		unchanged := step.Index - taken[step.Added]
+		taken[step.Added]++
 		switch each := source[step.Index]; {
 		case each.Kind != pagewire.FrameLine:
-			edits = append(edits, edit{step.Added, line{each, in.Writer()}})
+			edits = append(edits, edit{added: step.Added, line: line{each, in.Writer()}, hunk: unchanged})
 		case step.Added:
 			edits = append(edits, wholeFrame(c, in.Child(each.Frame))...)
 		}
@@ -55,7 +62,11 @@ func identities(lines []pagewire.Line) []string {
 func wholeFrame(c tab.Call, in *tab.Frame) (edits Edits) {
 	page, _ := readFrame(c, in, pagewire.ContentParams{Format: pagewire.Outline, Told: true})
 	for _, each := range page.lines {
-		edits = append(edits, edit{true, each})
+		came := edit{added: true, line: each}
+		if in.IsMain {
+			came.document = in.Serial
+		}
+		edits = append(edits, came)
 	}
 	return edits
 }

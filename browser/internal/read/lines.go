@@ -2,6 +2,7 @@
 package read
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -49,12 +50,18 @@ func (r *reading) add(c tab.Call, in *tab.Frame, params pagewire.ContentParams) 
 	r.contents[in], params.Within = got, 0
 	writer := in.Writer()
 	for _, each := range got.Lines {
+		from := len(r.lines)
 		if each.Kind != pagewire.FrameLine {
 			r.lines = append(r.lines, line{each, writer})
 		} else if err := r.add(c, in.Child(each.Frame), params); errors.Is(err, engine.ErrGone) {
 			r.lines = append(r.lines, line{unreadableFrame, writer})
 		} else if err != nil {
 			return err
+		}
+		// A frame's lines lie where the frame does.
+		for i := from; i < len(r.lines); i++ {
+			inner := &r.lines[i].data
+			inner.Landmark, inner.Offscreen = cmp.Or(inner.Landmark, each.Landmark), inner.Offscreen || each.Offscreen
 		}
 	}
 	return nil

@@ -19,10 +19,7 @@ func Look(c tab.Call, params schema.LookParams) (schema.Look, error) {
 	if dialog := c.Tab.State().OpenDialog(); dialog != nil {
 		return schema.Look{Place: c.Place(), Dialog: dialog, Outline: "[dialog]" + secrets.Hide(tab.DescribeDialog(dialog))}, nil
 	}
-	isNarrowed := params.Find != "" || params.Within != nil
-	page, err := readPage(c, pagewire.ContentParams{
-		Format: pagewire.Outline, Links: params.Links, Viewport: params.Viewport, Unfolded: isNarrowed, Told: !isNarrowed && !params.Viewport,
-	}, params.Within)
+	page, err := lookAt(c, params)
 	if err != nil {
 		return schema.Look{}, err
 	}
@@ -40,6 +37,16 @@ func Look(c tab.Call, params schema.LookParams) (schema.Look, error) {
 		look.Message = whyEmpty(page, len(texts))
 	}
 	return look, nil
+}
+
+func lookAt(c tab.Call, params schema.LookParams) (reading, error) {
+	if section, found := foldedSection(c, params); found {
+		return section, nil
+	}
+	isNarrowed := params.Find != "" || params.Within != nil
+	return readPage(c, pagewire.ContentParams{
+		Format: pagewire.Outline, Links: params.Links, Viewport: params.Viewport, Unfolded: isNarrowed, Told: !isNarrowed && !params.Viewport,
+	}, params.Within)
 }
 
 func whyEmpty(page reading, kept int) string {

@@ -66,7 +66,7 @@ func linesOf(secrets *secret.Set, texts ...string) (lines []line) {
 
 func added(lines []line) (edits Edits) {
 	for _, each := range lines {
-		edits = append(edits, edit{true, each})
+		edits = append(edits, edit{added: true, line: each})
 	}
 	return edits
 }
@@ -91,7 +91,7 @@ func TestDiffIsBoundedAndSaysSo(t *testing.T) {
 	var secrets secret.Set
 	secrets.AddPasswords("hunter22")
 	lines := linesOf(&secrets, "old", "new hunter22")
-	edits := append(slices.Repeat(Edits{{false, lines[0]}}, ForDiff.removedLines+2), edit{true, lines[1]})
+	edits := append(slices.Repeat(Edits{{line: lines[0]}}, ForDiff.removedLines+2), edit{added: true, line: lines[1]})
 	want := strings.Repeat("- old\n", ForDiff.removedLines) + "+ new " + secret.Mask + "\n[cut: 0 more lines came and 2 went; page.look has the page]"
 	if got := edits.Write(ForDiff, &secrets); got != want {
 		t.Errorf("got %q", got)

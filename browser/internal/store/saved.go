@@ -32,7 +32,8 @@ type SavedBrowser struct {
 	// Journal is the id of the browser whose journal this one writes to.
 	Journal string `json:"journal,omitempty"`
 	// LastIndex is written before a caller sees that number, so that not even a kill has it used again.
-	LastIndex int `json:"lastIndex"`
+	LastIndex int  `json:"lastIndex"`
+	Brief     bool `json:"brief,omitempty"`
 }
 
 func unknownBrowser(id string) error {

@@ -119,6 +119,7 @@ func (t *Tab) adoptPopup(from *store.Host, view string) {
 	options.View = view
 	popup := t.Set.newTab(store.NewID(), t.Storage, options)
 	popup.opener, popup.Journal, popup.host, popup.login = t, t.Journal, from, login
+	popup.isBrief = t.IsBrief()
 	if t.Set.add(popup) != nil {
 		go from.CloseView(view)
 		return

@@ -41,7 +41,7 @@ func (t *Tab) save() error {
 		Profile: info.Profile, Engine: t.Storage.Choice.Asked, Settings: t.Storage.Settings, Journal: t.Journal.Owner,
 	}
 	t.mu.Lock()
-	record.UserAgent, record.LastIndex = t.view.UserAgent, t.lastIndex
+	record.UserAgent, record.LastIndex, record.Brief = t.view.UserAgent, t.lastIndex, t.isBrief
 	t.mu.Unlock()
 	if t.file.removed || reflect.DeepEqual(record, t.file.written) {
 		return nil
@@ -84,7 +84,7 @@ func (s *Set) resume(id string) (*Tab, error) {
 	}
 	t := s.newTab(id, home, engine.ViewOptions{Width: saved.Size.Width, Height: saved.Size.Height, UserAgent: saved.UserAgent})
 	t.state = State{URL: cmp.Or(saved.URL, t.state.URL), Title: saved.Title, Asleep: true}
-	t.lastIndex, t.file.written, t.Carried.Resumed = saved.LastIndex, saved, true
+	t.lastIndex, t.file.written, t.Carried.Resumed, t.isBrief = saved.LastIndex, saved, true, saved.Brief
 	if !store.IsID(saved.Journal) {
 		saved.Journal = id
 	}

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/webskiff/webskiff/browser/engine"
+	"github.com/webskiff/webskiff/browser/internal/brief"
 	"github.com/webskiff/webskiff/browser/internal/journal"
 	"github.com/webskiff/webskiff/browser/internal/pagewire"
 	"github.com/webskiff/webskiff/browser/internal/store"
@@ -49,6 +50,7 @@ type Tab struct {
 	frames    map[string]*Frame
 	refs      map[int]Element
 	lastIndex int
+	isBrief   bool
 	console   schema.Console
 	// offered holds the files that the next chooser gets.
 	offered []string
@@ -94,6 +96,9 @@ type Carried struct {
 	Told *Frame
 	// Resumed says that the caller has yet to hear that the page was loaded anew.
 	Resumed bool
+	// Reader is what brief replies have told, and Reply the lines for the one that is being made.
+	Reader brief.Reader
+	Reply  brief.Reply
 }
 
 // Mouse is where the mouse is, and which button is down.
@@ -132,6 +137,16 @@ func (t *Tab) State() State {
 	defer t.mu.Unlock()
 	return t.state
 }
+
+// IsBrief reports whether the tab's outcomes are also written for a model.
+func (t *Tab) IsBrief() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.isBrief
+}
+
+// MakeBrief has them written from now on.
+func (t *Tab) MakeBrief() { t.update(func() { t.isBrief = true }) }
 
 // Until waits for a condition. It is tested under the tab's lock, so it must not call the tab.
 func (t *Tab) Until(ctx context.Context, holds func(now State) bool) error {

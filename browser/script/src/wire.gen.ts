@@ -5,6 +5,7 @@ export type Blocked = 'disabled' | 'inert';
 export type DragResult = '' | 'dropped' | 'rejected';
 export type Entry = 'text' | 'value' | 'slider' | 'file' | 'none';
 export type Format = 'outline' | 'markdown' | 'text';
+export type Landmark = 'main' | 'navigation' | 'header' | 'footer' | 'sidebar' | 'popup';
 export type LineKind = 'heading' | 'row' | 'code' | 'fence' | 'frame';
 export type PressVerdict = 'unseen' | 'hit' | 'missed';
 export type SpanKind = 'code' | 'value' | 'own' | 'mark';
@@ -289,6 +290,15 @@ export interface Line {
   key?: string;
   /** Frame is the child frame's token. */
   frame?: string;
+  landmark?: Landmark;
+  offscreen?: boolean;
+  /** Listed says that it is in one of many like rows or cards. */
+  listed?: boolean;
+  /** Level is a heading's, from 1. */
+  level?: number;
+  /** Fillable says that it has a field, and Operable that it has a field or a button. */
+  fillable?: boolean;
+  operable?: boolean;
 }
 
 /** LoadedResources is what a document has fetched. */

@@ -26,6 +26,10 @@ export class LineWriter {
   kind: Line['kind'];
   /** While above 0, a line break is only a space. */
   flat = 0;
+  /** Where the page is being read. A line lies where it starts. */
+  place: Partial<Line> = {};
+  private start: Partial<Line> = {};
+  private holds: Partial<Line> = {};
   private spans: Span[] = [];
   private key = '';
   /** Marks that wait for the next text, so that they stay on its line. */
@@ -42,11 +46,16 @@ export class LineWriter {
     this.leadKey += key;
   }
 
+  noteControl(fillable: boolean, operable: boolean): void {
+    if (fillable) this.holds.fillable = true;
+    if (operable) this.holds.operable = true;
+  }
+
   write(span: Span, key = span.text): void {
     if (span.text === '' && !span.id && this.lead.length === 0) return;
     const last = this.spans.at(-1);
     const joint = !last ? this.prefix : this.gap ? ' ' : '';
-    if (!last) this.prefix = '';
+    if (!last) [this.prefix, this.start] = ['', this.place];
     const isInCode = last?.kind === 'code' && span.kind === 'code' && this.lead.length === 0;
     this.push({ text: joint, kind: !last ? 'own' : isInCode ? 'code' : undefined });
     for (const each of this.lead.splice(0)) this.push(each);
@@ -89,7 +98,8 @@ export class LineWriter {
     const last = spans.at(-1);
     if (last && (!last.kind || last.kind === 'code')) last.text = last.text.trimEnd();
     if (spans.some(({ text, id }) => text !== '' || id) || (kind === 'code' && (isBreak || last)))
-      this.lines.push({ spans, key, kind });
+      this.lines.push({ spans, key, kind, ...this.start, ...this.holds });
+    if (this.lead.length === 0) this.holds = {};
     [this.spans, this.key, this.gap] = [[], '', false];
   }
 
@@ -99,7 +109,7 @@ export class LineWriter {
     this.flat = 0;
     this.write(words(''));
     this.end();
-    this.lines.push(line);
+    this.lines.push({ ...line, ...this.place });
     this.flat = flat;
   }
 

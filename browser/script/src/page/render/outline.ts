@@ -26,6 +26,7 @@ import { loosely, shorten, tidy } from '../model/text.ts';
 import { codeIn } from './code.ts';
 import { LineWriter, mark, own, words } from './lines.ts';
 import { escapeBars, optionList, stateWords } from './marks.ts';
+import { headingLevel, type Place, placeIn, wholePage } from './place.ts';
 
 export interface Style {
   format: 'outline' | 'markdown' | 'text';
@@ -56,6 +57,7 @@ class Renderer {
   private readonly done = new Set<Box>();
   private readonly positions = new Map<Box, number>();
   private panes: Rect[] = [];
+  private place: Place;
   private listDepth = 0;
   /** Text is already shown as a control's name or value. */
   private muted = false;
@@ -68,20 +70,24 @@ class Renderer {
   constructor(reading: Reading, style: Style) {
     this.reading = reading;
     this.style = style;
+    this.place = wholePage(reading.viewport);
     this.numbered = style.format === 'outline';
     this.marked = style.format !== 'text';
   }
 
   modal(box: Box): void {
+    this.out.place = { landmark: 'popup' };
     if (this.numbered) this.note(box, mark('modal'));
     this.box(box);
+    this.out.place = { landmark: 'popup' };
     if (this.numbered) this.note(box, mark('end modal'));
     this.done.add(box);
   }
 
   box(box: Box): void {
     if (this.done.has(box)) return;
-    const { ignored, muted, folded, panes } = this;
+    const { ignored, muted, folded, panes, place } = this;
+    if (this.numbered) this.moveTo(placeIn(box, place, this.reading.viewport));
     this.ignored ||= this.style.ignores?.(box) ?? false;
     this.muted = (muted && !isPopup(box)) || (box.muted === true && this.numbered);
     const folds = box.cells !== undefined && this.numbered && !this.style.unfolded;
@@ -92,6 +98,12 @@ class Renderer {
     const missing = box.cut ?? (this.marked && box.visible ? box.undrawn : undefined);
     if (missing) this.note(box, this.numbered ? mark(`cut: ${missing}`) : own(`(cut: ${missing})`));
     [this.ignored, this.muted, this.folded, this.panes] = [ignored, muted, folded, panes];
+    this.moveTo(place);
+  }
+
+  private moveTo(place: Place): void {
+    this.place = place;
+    this.out.place = place.facts;
   }
 
   private compared(text: string): string {
@@ -298,6 +310,7 @@ class Renderer {
       // A password or a long text may change with no change in how it shows.
       const value = isPainted(control) ? '' : `${state.value ?? ''}${trueValue(control.field) ?? ''}`;
       out.before(mark(said, control.id), this.compared(said + value + address));
+      out.noteControl(isField, isField || kind === 'button' || kind === 'upload');
     } else if (isMarkdownLink) {
       out.before(words('['), '');
       out.flat++;
@@ -364,10 +377,6 @@ const holdsAnything = (box: Box, isFolded: boolean): boolean =>
 const holdsField = (box: Box): boolean => box.control?.kind === 'fill' || childBoxes(box).some(holdsField);
 const soleIcon = (box: Box): string =>
   box.visible ? iconName(box) || (childBoxes(box).map(soleIcon).find(Boolean) ?? '') : '';
-
-function headingLevel({ tag, attributes }: Box): number {
-  return Math.min(6, Math.max(1, Number(/^h[1-6]$/.test(tag) ? tag[1] : attributes['aria-level']) || 2));
-}
 
 export function render(reading: Reading, style: Style, scope: Box = reading.root): Line[] {
   const renderer = new Renderer(reading, style);

@@ -1,0 +1,164 @@
+package brief
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/webskiff/webskiff/browser/internal/pagewire"
+)
+
+// Edit is a line that came or went.
+type Edit struct {
+	Line
+	Added bool
+	// Hunk is the same for edits that no unchanged line lies between.
+	Hunk int
+}
+
+const (
+	diffSize, meanwhileSize = 2400, 600
+	// The reader has seen the lines that went, so their starts are enough, and of a long run the first.
+	goneChars, goneRun, maxGone = 32, 3, 6
+	// maxPaired bounds the search for the old self of a line.
+	maxPaired = 40
+	echoChars = 40
+)
+
+// changes says each thing once: what went, and then what came or changed. typed says that the caller
+// knows the new values.
+func (r *Reader) changes(edits []Edit, room int, typed bool) []string {
+	edits = slices.DeleteFunc(slices.Clone(edits), func(each Edit) bool { return each.Kind == pagewire.FenceLine })
+	var came, went []Edit
+	for _, each := range edits {
+		if each.Added {
+			came = append(came, each)
+		} else {
+			went = append(went, each)
+		}
+	}
+	earlier, isPaired := pair(went, came)
+	var lost []Edit
+	var lines []Line
+	for i, each := range came {
+		line := each.Line
+		if old, ok := earlier[i]; ok {
+			var shrank bool
+			if line, shrank = narrowed(old, line); shrank {
+				lost = append(lost, Edit{Line: line, Hunk: -1 - i})
+				continue
+			}
+		}
+		if typed {
+			line = withShortValues(line)
+		}
+		lines = append(lines, line)
+	}
+	var gone []Edit
+	for i, each := range went {
+		if !isPaired[i] && each.words() != "" {
+			gone = append(gone, each)
+		}
+	}
+	fates := make([]fate, len(lines))
+	choose(lines, fates, room)
+	texts := append(departures(append(gone, lost...)), fold(lines, fates, func(i int) string { return "+ " + lines[i].text() })...)
+	r.remember(lines, fates)
+	return texts
+}
+
+// pair finds what each line that came was before: a line with one of its controls, or else one in the same
+// place with most of its words.
+func pair(went, came []Edit) (earlier map[int]Line, isPaired map[int]bool) {
+	earlier, isPaired = map[int]Line{}, map[int]bool{}
+	byLikeness, byControl, byHunk := map[string][]int{}, map[int][]int{}, map[int][]int{}
+	for i, each := range went {
+		byLikeness[each.likeness()], byHunk[each.Hunk] = append(byLikeness[each.likeness()], i), append(byHunk[each.Hunk], i)
+		for _, id := range pagewire.IDs(each.Spans) {
+			byControl[id] = append(byControl[id], i)
+		}
+	}
+	for _, candidates := range []func(Edit) []int{
+		func(now Edit) (all []int) {
+			for _, id := range pagewire.IDs(now.Spans) {
+				all = append(all, byControl[id]...)
+			}
+			return all
+		},
+		func(now Edit) []int { return byLikeness[now.likeness()] },
+		func(now Edit) []int {
+			if len(byHunk[now.Hunk]) > maxPaired {
+				return nil
+			}
+			return slices.DeleteFunc(slices.Clone(byHunk[now.Hunk]), func(i int) bool { return !areAlike(went[i].Line, now.Line) })
+		},
+	} {
+		for i, now := range came {
+			if _, has := earlier[i]; has {
+				continue
+			}
+			all := candidates(now)
+			if free := slices.IndexFunc(all, func(old int) bool { return !isPaired[old] }); free >= 0 {
+				earlier[i], isPaired[all[free]] = went[all[free]].Line, true
+			}
+		}
+	}
+	return earlier, isPaired
+}
+
+// areAlike holds for lines that begin with the same word and share half of them. A row that another has
+// replaced begins differently.
+func areAlike(old, now Line) bool {
+	split := func(line Line) []string { return strings.Fields(strings.ReplaceAll(line.words(), "|", " ")) }
+	before, after := split(old), split(now)
+	if len(before) == 0 || len(after) == 0 || before[0] != after[0] {
+		return false
+	}
+	known, shared := map[string]bool{}, 0
+	for _, word := range before {
+		known[word] = true
+	}
+	for _, word := range after {
+		if known[word] {
+			shared++
+		}
+	}
+	return 2*shared >= max(len(before), len(after))
+}
+
+func withShortValues(line Line) Line {
+	spans := slices.Clone(line.Spans)
+	for i, span := range spans {
+		if span.Kind == pagewire.ValueSpan {
+			spans[i] = line.with(spans[i : i+1]).shortened(echoChars).Spans[0]
+		}
+	}
+	return line.with(spans)
+}
+
+func departures(gone []Edit) (texts []string) {
+	for from := 0; from < len(gone); {
+		to := from + 1
+		for to < len(gone) && gone[to].Hunk == gone[from].Hunk {
+			to++
+		}
+		if len(texts) >= maxGone {
+			to = len(gone)
+		}
+		if to-from > goneRun || (to-from > 1 && (gone[from].Landmark == pagewire.Popup || len(texts) >= maxGone)) {
+			texts = append(texts, fmt.Sprintf("- %s (and %s)", gist(gone[from].Line), counted(to-from-1, "more line")))
+		} else {
+			for _, each := range gone[from:to] {
+				texts = append(texts, "- "+gist(each.Line))
+			}
+		}
+		from = to
+	}
+	return texts
+}
+
+// gist is the start of a line's words. Its numbers are of no more use.
+func gist(line Line) string {
+	words := slices.DeleteFunc(slices.Clone(line.Spans), func(span pagewire.Span) bool { return span.Kind == pagewire.MarkSpan })
+	return strings.TrimSpace(line.with(words).shortened(goneChars).text())
+}

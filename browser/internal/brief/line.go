@@ -1,0 +1,120 @@
+package brief
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/webskiff/webskiff/browser/internal/outline"
+	"github.com/webskiff/webskiff/browser/internal/pagewire"
+	"github.com/webskiff/webskiff/browser/internal/runes"
+)
+
+// maxLine is the most characters of one line that are given.
+const maxLine = 1200
+
+// Line is a line of some frame, with what writes it. Its secrets are masked, so it can be cut anywhere.
+type Line struct {
+	pagewire.Line
+	number func(id int) int
+}
+
+// NewLine masks a line. A control gets its number only when it is written.
+func NewLine(data pagewire.Line, writer outline.Writer) Line {
+	data.Spans = slices.Clone(data.Spans)
+	for i, span := range data.Spans {
+		if span.IsPageText() {
+			data.Spans[i].Text = writer.Mask(span.Text)
+		}
+	}
+	// A dash at the start of a line says that the line went.
+	if len(data.Spans) > 0 && data.Spans[0].Kind == pagewire.OwnSpan {
+		data.Spans[0].Text = strings.Replace(data.Spans[0].Text, "- ", "* ", 1)
+	}
+	return Line{data, writer.Number}
+}
+
+func (l Line) with(spans pagewire.Label) Line {
+	l.Spans = nil
+	for _, span := range spans {
+		// Prose is defused span by span, so what has come to lie together must be one span.
+		if last := len(l.Spans) - 1; last >= 0 && span.Kind == "" && l.Spans[last].Kind == "" {
+			l.Spans[last].Text += span.Text
+		} else {
+			l.Spans = append(l.Spans, span)
+		}
+	}
+	return l
+}
+
+func own(text string) pagewire.Span { return pagewire.Span{Text: text, Kind: pagewire.OwnSpan} }
+
+func (l Line) words() string { return strings.TrimSpace(outline.Words(l.Spans)) }
+
+func (l Line) controls() int { return len(pagewire.IDs(l.Spans)) }
+
+// likeness is the same for a line on another page, where its controls have other numbers.
+func (l Line) likeness() string {
+	var all strings.Builder
+	for _, span := range l.Spans {
+		all.WriteString(span.Text + "\x00")
+	}
+	return all.String()
+}
+
+func (l Line) identity() string { return fmt.Sprint(l.likeness(), pagewire.IDs(l.Spans)) }
+
+func sizeOf(spans pagewire.Label) (chars int) {
+	for _, span := range spans {
+		if chars += utf8.RuneCountInString(span.Text); span.Kind == pagewire.MarkSpan {
+			chars += len("[100 ]")
+		}
+	}
+	return chars
+}
+
+func (l Line) size() int { return min(sizeOf(l.Spans), maxLine) + 1 }
+
+// shortened ends a line after about so many characters, and never inside a mark.
+func (l Line) shortened(most int) Line {
+	for i, span := range l.Spans {
+		size := sizeOf(l.Spans[i : i+1])
+		if size <= most {
+			most -= size
+			continue
+		}
+		if span.IsPageText() {
+			span.Text = runes.Shorten(span.Text, most)
+		} else {
+			span = own("…")
+		}
+		return l.with(append(l.Spans[:i:i], span))
+	}
+	return l
+}
+
+// text writes a line that follows a sign.
+func (l Line) text() string {
+	writer := outline.Writer{Number: l.number, Mask: func(masked string) string { return masked }}
+	if size := sizeOf(l.Spans); size > maxLine {
+		return fmt.Sprintf("%s [cut: %d more characters; look]", writer.Apart(l.shortened(maxLine).Line), size-maxLine)
+	}
+	return writer.Apart(l.Line)
+}
+
+// ownLine matches the start of every line that a reply has of its own.
+var ownLine = regexp.MustCompile(`^[\s\pZ\pC\pM]*(?:[-+](?:\s|$)|(?:ok|unchanged|pending)\W*$|refused \S+:|at \S+:|[A-Z]+ (?:/|\w+://)|(?:` + strings.Join(factNames(), "|") + `):)`)
+
+// bare writes a line that follows no sign, and so must not pass for one of the reply's own.
+func (l Line) bare() string {
+	switch text := l.text(); {
+	case !ownLine.MatchString(text):
+		return text
+	case l.Kind == pagewire.CodeLine:
+		return "`" + text + "`"
+	default:
+		return `\` + text
+	}
+}

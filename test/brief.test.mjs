@@ -1,0 +1,63 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { numberOf, open, refused } from './support/skiff.mjs';
+
+const times = (count, write) => Array.from({ length: count }, (_, i) => write(i)).join('');
+const openBrief = (t, files) => open(t, files, { brief: true });
+
+test('a first look names what it folds, and a look or a scroll opens that', async (t) => {
+  const section = (name) => `<h2>${name}</h2>${times(60, (i) => `<p>${name} clause ${i} holds for all who sail.</p>`)}`;
+  const { page } = await openBrief(
+    t,
+    `<h1>Rules</h1>${['Mooring', 'Fuel', 'Tides'].map(section).join('')}<button>Sign</button>`,
+  );
+  const { brief } = await page.reload();
+  assert.match(brief, /^ok\nat \S+ "" 200\n# Rules\n## Mooring\nMooring clause 0/);
+  assert(brief.length < 4500, brief);
+  assert.match(brief, /\[cut: 61 lines; look --within "Tides"\]\n\[\d+ button\]Sign$/);
+  const { outline } = await page.look({ within: { text: 'Fuel' } });
+  assert.match(outline, /^## Fuel\n[\s\S]*Fuel clause 59 holds for all who sail\.$/);
+  assert.match((await page.scroll({ target: { name: 'Sign' } })).brief, /\n\+ Tides clause 59/);
+});
+
+test("a site's menu is told once, and is still reached by name", async (t) => {
+  const menu = `<nav>${times(20, (i) => `<a href="/berth.html?${i}">Berth ${i}</a> `)}<a href="/tides.html">Tide table</a></nav>`;
+  const { page } = await openBrief(t, {
+    'index.html': `${menu}Home`,
+    'berth.html': `${menu}Free`,
+    'tides.html': `${menu}High at noon`,
+  });
+  assert.match((await page.click({ name: 'Berth 3' })).brief, /200\n\[cut: navigation as before; aim by name\]\nFree$/);
+  assert.match((await page.click({ name: 'Tide table' })).brief, /High at noon$/);
+});
+
+test('each kind of outcome has its first word, and its facts', async (t) => {
+  const { page } = await openBrief(t, {
+    'index.html': `<button>Idle</button> <button disabled>Shut</button> <button onclick="fetch('/order', {method: 'POST'})">Order</button>
+      <button onclick="out.textContent = confirm('Sure?')">Ask</button><p id="out">Open</p>`,
+    order: 'fine',
+  });
+  assert.equal((await page.click({ name: 'Idle' })).brief, 'unchanged');
+  assert.match((await refused(page.click({ name: 'Shut' }), 'disabled')).brief, /^refused disabled: .*Shut/);
+  assert.equal((await page.click({ name: 'Order' })).brief, 'ok\nPOST /order 200');
+  assert.match((await refused(page.dialog(true), 'no_dialog')).brief, /^refused no_dialog: /);
+  assert.match((await page.click({ name: 'Ask' })).brief, /^ok\ndialog: confirm "Sure\?"/);
+  assert.equal((await page.dialog(true)).brief, 'ok\n- Open\n+ true');
+  await page.eval('out.textContent = "Closed"');
+  assert.equal((await page.click({ name: 'Idle' })).brief, 'unchanged\nmeanwhile:\n- true\n+ Closed');
+});
+
+test('a password is in no reply, and the numbers of a reply work', async (t) => {
+  const { page } = await openBrief(
+    t,
+    `<label>Key <input type="password" oninput="out.textContent = 'Got ' + value"></label><p id="out"></p>`,
+  );
+  const { brief } = await page.fill(numberOf((await page.reload()).brief, 'Key'), 'marlinspike9');
+  assert.match(brief, /\+ Got /);
+  assert.doesNotMatch(brief, /marlin/);
+});
+
+test('without brief, an outcome has none', async (t) => {
+  const { page } = await open(t, '<button>Idle</button>');
+  assert.equal((await page.click({ name: 'Idle' })).brief, undefined);
+});
