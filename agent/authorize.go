@@ -21,6 +21,9 @@ func (r *run) authorize(ctx context.Context, method *schema.Method, params any) 
 	if isAllowed && r.replay == nil {
 		return nil, nil
 	}
+	if form, isForm := params.(schema.FillFormParams); isForm {
+		return r.authorizeForm(ctx, form)
+	}
 	asked, err := r.intentOf(ctx, method, params)
 	if err != nil || asked == nil || asked.risk() == harmless {
 		return nil, err

@@ -103,6 +103,10 @@ func (r *record) noteInput(params any) {
 		texts = []string{typed.Text}
 	case schema.FillParams:
 		texts = []string{typed.Text}
+	case schema.FillFormParams:
+		for _, field := range typed.Fields {
+			texts = append(texts, field.Text)
+		}
 	case schema.DialogParams:
 		texts = []string{*cmp.Or(typed.Text, new(""))}
 	case schema.KeyParams:

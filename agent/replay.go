@@ -325,6 +325,7 @@ func argumentsOf(params any) json.RawMessage {
 	_ = json.Unmarshal([]byte(plain.JSON(params)), &fields)
 	delete(fields, "browser")
 	delete(fields, "credentials")
+	delete(fields, "fields")
 	if _, isText := enteredBy(params); isText {
 		delete(fields, "text")
 	}

@@ -54,6 +54,7 @@ func init() {
 	onAction(schema.PageMouse, act.Mouse)
 	onAction(schema.PageType, act.Type)
 	onAction(schema.PageFill, act.Fill)
+	onAction(schema.PageFillForm, act.FillForm)
 	onAction(schema.PageKey, act.Key)
 	onAction(schema.PageScroll, act.Scroll)
 	onAction(schema.PageDrag, act.Drag)

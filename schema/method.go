@@ -81,6 +81,8 @@ var (
 		action|TypesText, positional("target text"), mcpTool{params: "target text"}, agentTool{params: "target text", doc: "Types key by key, replacing the text."})
 	PageFill = declare[FillParams, Outcome]("page.fill", "Sets a field at once: text, a select's option, a date, a time, a colour or a slider.",
 		action|TypesText, positional("target text"), mcpTool{params: "target text"}, agentTool{params: "target text", doc: "Sets a field at once: text, an option, an ISO date."})
+	PageFillForm = declare[FillFormParams, Outcome]("page.fillForm", "Sets several fields, and may send their form. It stops at the first refusal, and says which were set.",
+		action, positional("fields"), mcpTool{name: "fill_form", params: "fields submit"}, agentTool{name: "fill_form", params: "fields submit", doc: "Sets several fields, and may send their form."})
 	PageKey = declare[KeyParams, Outcome]("page.key", "Presses a key or a chord.",
 		action, positional("key"), mcpTool{params: "key"}, agentTool{params: "key", doc: "Presses Enter, Control+a and so on."})
 	PageScroll = declare[ScrollParams, Outcome]("page.scroll", "Turns the wheel over the page or a target. With no deltas, brings the target into view.",

@@ -85,6 +85,7 @@ type asked struct {
 	Script string
 	Args   json.RawMessage
 	Proxy  string
+	Form   []schema.FormField `json:"fields"`
 }
 
 func (o *observer) handle(ctx context.Context, method *schema.Method, params json.RawMessage) (any, error) {

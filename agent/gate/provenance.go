@@ -92,6 +92,9 @@ func (o *observer) follow(ctx context.Context, method *schema.Method, call asked
 		if method.Is(schema.TypesText) {
 			now.typed = call.Text
 		}
+		for _, field := range call.Form {
+			now.typed += field.Text + "\n"
+		}
 		if method == schema.BrowserOpen.Method {
 			now.opened, _ = browser.ResolveAddress(call.URL)
 		} else if outcome.Changed && parse(outcome.URL).Host == parse(now.opened).Host && outcome.URL != now.opened && method != schema.PageReload.Method {

@@ -42,6 +42,7 @@ func actionCommands() []pageCommand {
 			method: schema.PageType.Method, aims: true, typed: true, ownFlags: addTypingFlags, read: readTyping,
 		},
 		{use: "fill <id> <n> <text>", example: "fill 1a2b3c4d 4 Norway\nfill 1a2b3c4d --name Date 2027-03-14\nfill 1a2b3c4d 8 ''", method: schema.PageFill.Method, aims: true, typed: true, read: aimAndText},
+		formCommand,
 		{
 			use: "key <id> [<n>] <key>", example: "key 1a2b3c4d Enter\nkey 1a2b3c4d 8 Control+a", method: schema.PageKey.Method, aims: true,
 			read: func(in *invocation) error { return cmp.Or(in.optionalTarget("target", 1), in.text("key")) },

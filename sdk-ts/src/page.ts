@@ -107,6 +107,15 @@ export class Page {
     return this.#act('page.fill', { ...options, target: asTarget(target), text });
   }
 
+  /** Sets several fields, and with `submit` sends their form. It stops at the first refusal. */
+  fillForm(
+    fields: { target: TargetLike; text: string }[],
+    options: Options<'page.fillForm', 'fields'> = {},
+  ): Promise<wire.Outcome> {
+    const aimed = fields.map(({ target, text }) => ({ target: asTarget(target), text }));
+    return this.#act('page.fillForm', { ...options, fields: aimed });
+  }
+
   /** Presses a key or a chord, such as `Enter` or `Control+a`. */
   key(key: string, options: Options<'page.key', 'key'> = {}): Promise<wire.Outcome> {
     return this.#act('page.key', { ...options, key });

@@ -382,6 +382,18 @@ export interface File {
   height?: number;
 }
 
+/** FillFormParams give several fields their values. */
+export interface FillFormParams {
+  /** The browser's id. */
+  browser: string;
+  /** How long the call may take: by default 5 s, or 15 s for a navigation. */
+  timeoutMs?: number;
+  /** Set in this order, each as page.fill would. A checkbox, switch or radio button takes true or false. */
+  fields: FormField[];
+  /** Then send the form that holds the last field. */
+  submit?: boolean;
+}
+
 /** FillParams give a field its value. */
 export interface FillParams {
   /** The browser's id. */
@@ -393,6 +405,12 @@ export interface FillParams {
   text: string;
   /** The text is this secret. It goes only to a frame of the secret's origins, and is hidden from all later results. With empty text, the refusal secret_needed says that the field may have it. */
   secret?: SecretRef;
+}
+
+/** FormField is one field of a form, and its value. */
+export interface FormField {
+  target: Target;
+  text: string;
 }
 
 /** Journal holds the latest 500 successful actions of a browser and its popups, oldest first. */
@@ -1142,6 +1160,8 @@ export interface Methods {
   'page.type': { params: TypeParams; result: Outcome };
   /** Sets a field at once: text, a select's option, a date, a time, a colour or a slider. */
   'page.fill': { params: FillParams; result: Outcome };
+  /** Sets several fields, and may send their form. It stops at the first refusal, and says which were set. */
+  'page.fillForm': { params: FillFormParams; result: Outcome };
   /** Presses a key or a chord. */
   'page.key': { params: KeyParams; result: Outcome };
   /** Turns the wheel over the page or a target. With no deltas, brings the target into view. */

@@ -19,7 +19,7 @@ const maxTyped = 20_000
 
 // Fill is page.fill.
 func Fill(params schema.FillParams) Action {
-	return func(c tab.Call, a *attempt) (plan, error) { return a.planEntry(c, params, nil) }
+	return func(c tab.Call, a *attempt) (plan, error) { return a.findEntry(c, params, nil) }
 }
 
 // Type is page.type.
@@ -34,16 +34,20 @@ func Type(params schema.TypeParams) Action {
 		if runes.Offset(params.Text, maxTyped) < len(params.Text) {
 			return plan{}, schema.Errorf(schema.TooLarge, "page.type takes at most %d characters; use page.fill", maxTyped)
 		}
-		return a.planEntry(c, params.FillParams, pace)
+		return a.findEntry(c, params.FillParams, pace)
 	}
 }
 
-// planEntry sets any kind of field. One that takes text gets it key by key if there is a pace.
-func (a *attempt) planEntry(c tab.Call, params schema.FillParams, pace *schema.TypeParams) (plan, error) {
+func (a *attempt) findEntry(c tab.Call, params schema.FillParams, pace *schema.TypeParams) (plan, error) {
 	target, err := a.findEnabled(c, params.Target)
 	if err != nil {
 		return plan{}, err
 	}
+	return a.planEntry(c, target, params, pace)
+}
+
+// planEntry sets any kind of field. One that takes text gets it key by key if there is a pace.
+func (a *attempt) planEntry(c tab.Call, target locate.Subject, params schema.FillParams, pace *schema.TypeParams) (plan, error) {
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(params.Text)
 	if params.Secret != nil {
 		if err := a.prepareSecret(c, params, target); err != nil {

@@ -52,8 +52,10 @@ type attempt struct {
 	// resumed says that this is a wait for what an earlier action left pending.
 	resumed bool
 	// saving says that the action followed a link that saves a file.
-	saving  bool
-	outcome schema.Outcome
+	saving bool
+	// uploading says that the action answers a file chooser itself.
+	uploading bool
+	outcome   schema.Outcome
 }
 
 func newAttempt(c tab.Call) *attempt { return &attempt{watch: tab.Watch{Before: c.Tab.State()}} }
@@ -86,7 +88,7 @@ func (a *attempt) perform(c tab.Call, planned plan) (err error) {
 			return err
 		}
 	}
-	if err := a.beginWatch(c); err != nil {
+	if err := a.watchAlso(c, planned.target.Frame); err != nil {
 		return err
 	}
 	return planned.deliver(c, at)

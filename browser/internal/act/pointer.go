@@ -53,18 +53,22 @@ func Submit(params schema.TargetParams) Action {
 		if err != nil {
 			return plan{}, err
 		}
-		id, err := tab.Ask(c.Ctx, target.Frame, pagewire.SubmitButton, pagewire.Ref{ID: target.ID})
-		if err != nil {
-			return plan{}, err
-		}
-		if id != 0 {
-			button, err := locate.Inspect(c, tab.Element{Frame: target.Frame, ID: id})
-			return a.planClick(button, plainClick), cmp.Or(err, refuseBlocked(button))
-		}
-		return plan{target: target, input: locate.Keys, deliver: func(c tab.Call, _ pagewire.Point) error {
-			return byScript(c, tab.Do(c.Ctx, target.Frame, pagewire.SubmitForm, pagewire.Ref{ID: target.ID}))
-		}}, nil
+		return a.planSubmit(c, target)
 	}
+}
+
+func (a *attempt) planSubmit(c tab.Call, target locate.Subject) (plan, error) {
+	id, err := tab.Ask(c.Ctx, target.Frame, pagewire.SubmitButton, pagewire.Ref{ID: target.ID})
+	if err != nil {
+		return plan{}, err
+	}
+	if id != 0 {
+		button, err := locate.Inspect(c, tab.Element{Frame: target.Frame, ID: id})
+		return a.planClick(button, plainClick), cmp.Or(err, refuseBlocked(button))
+	}
+	return plan{target: target, input: locate.Keys, deliver: func(c tab.Call, _ pagewire.Point) error {
+		return byScript(c, tab.Do(c.Ctx, target.Frame, pagewire.SubmitForm, pagewire.Ref{ID: target.ID}))
+	}}, nil
 }
 
 // Scroll is page.scroll.

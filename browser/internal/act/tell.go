@@ -106,7 +106,7 @@ func (a *attempt) addEvents(c tab.Call, now tab.State) {
 	if failed := a.loadError(c, now); failed != nil {
 		outcome.Errors = append(outcome.Errors, failed.Error())
 	}
-	if now.Choosers > before.Choosers && now.ChooserRefused && a.verify == nil {
+	if now.Choosers > before.Choosers && now.ChooserRefused && !a.uploading {
 		a.note("This opened a file chooser, which was dismissed. Use page.upload on the same target.")
 	}
 	if a.hasNavigated(now) {

@@ -33,12 +33,8 @@ func Upload(params schema.UploadParams) Action {
 		case !target.Facts.Shown && target.Facts.Entry == pagewire.FileEntry:
 			return plan{deliver: func(c tab.Call, _ pagewire.Point) error { return a.giveFiles(c, target, paths) }}, nil
 		}
-		return plan{
-			target: target, input: locate.Pointer,
-			deliver: func(c tab.Call, at pagewire.Point) error { return a.choose(c, target, at, paths) },
-			// An action that verifies answers for itself, so it gets no note about a dismissed chooser.
-			verify: func(tab.Call) error { return nil },
-		}, nil
+		a.uploading = true
+		return plan{target: target, input: locate.Pointer, deliver: func(c tab.Call, at pagewire.Point) error { return a.choose(c, target, at, paths) }}, nil
 	}
 }
 

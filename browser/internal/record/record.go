@@ -30,6 +30,8 @@ type Recorder struct {
 	// password says that one of them was a password field.
 	password bool
 	edits    read.Edits
+	// isStep says that this is one of several calls that the real one stands for.
+	isStep bool
 }
 
 // Start returns a recorder for a call whose turn has come, or nil if the journal leaves its method out.

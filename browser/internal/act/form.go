@@ -1,0 +1,153 @@
+package act
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/webskiff/webskiff/browser/engine"
+	"github.com/webskiff/webskiff/browser/internal/fail"
+	"github.com/webskiff/webskiff/browser/internal/locate"
+	"github.com/webskiff/webskiff/browser/internal/pagewire"
+	"github.com/webskiff/webskiff/browser/internal/tab"
+	"github.com/webskiff/webskiff/schema"
+)
+
+// form sets fields one after another, under one watch.
+type form struct {
+	attempt *attempt
+	params  schema.FillFormParams
+	// set holds the fields that have their values.
+	set []locate.Subject
+}
+
+// FillForm is page.fillForm.
+func FillForm(params schema.FillFormParams) Action {
+	return func(_ tab.Call, a *attempt) (plan, error) {
+		f := &form{attempt: a, params: params}
+		return plan{deliver: func(c tab.Call, _ pagewire.Point) error { return f.fill(c) }}, nil
+	}
+}
+
+func (f *form) fill(c tab.Call) error {
+	sent := false
+	// A later step that sends nothing must not hide what the earlier ones did.
+	defer func() { c.SetDelivered(c.Delivered() || sent) }()
+	for _, field := range f.params.Fields {
+		err := f.refuseLeft(c)
+		if err == nil {
+			err = f.setField(c.Excusing(0), field)
+		}
+		if err != nil {
+			return f.stopped(c, err)
+		}
+		sent = sent || c.Delivered()
+	}
+	if !f.params.Submit {
+		return nil
+	}
+	err := f.refuseLeft(c)
+	if err == nil {
+		c.SetDelivered(false)
+		err = f.submit(c.Excusing(0))
+	}
+	if err != nil && (!c.Delivered() || fail.ReasonOf(err) != "") {
+		return f.stopped(c, err)
+	}
+	return err
+}
+
+// refuseLeft keeps the rest of the text out of a page that it was not meant for.
+func (f *form) refuseLeft(c tab.Call) error {
+	if f.attempt.hasNavigated(c.Tab.State()) {
+		return engine.ErrGone
+	}
+	return c.Interruption()
+}
+
+func (f *form) setField(c tab.Call, field schema.FormField) error {
+	a, aimed := f.attempt, schema.TargetParams{Call: f.params.Call, Target: field.Target}
+	params := schema.FillParams{TargetParams: aimed, Text: field.Text}
+	a.recorder.NextStep(c, schema.PageFill.Method, params)
+	target, err := a.findEnabled(c, field.Target)
+	if err != nil {
+		return err
+	}
+	var planned plan
+	told := a.outcome.Message
+	switch checked := field.Checked(); {
+	case target.Facts.Checked == nil:
+		planned, err = a.planEntry(c, target, params, nil)
+	case checked == nil:
+		err = fail.Refuse("invalid_value", "%s takes true or false.", target.Label)
+	default:
+		a.recorder.Recast(schema.PageClick.Method, schema.ClickParams{TargetParams: aimed, Checked: checked})
+		planned, err = a.planToggle(target, plainClick, *checked)
+		a.outcome.Message = told
+	}
+	if err == nil {
+		err = a.step(c, planned)
+	}
+	if err != nil {
+		return err
+	}
+	f.set = append(f.set, target)
+	// With several fields, a remark must say which one it is about.
+	if remark := strings.TrimSpace(strings.TrimPrefix(a.outcome.Message, told)); remark != "" {
+		a.outcome.Message, a.outcome.Value = told, nil
+		a.note(fmt.Sprintf("%s: %s", target.Label, remark))
+	}
+	return nil
+}
+
+func (f *form) submit(c tab.Call) error {
+	a, last := f.attempt, f.params.Fields[len(f.set)-1].Target
+	a.recorder.NextStep(c, schema.PageSubmit.Method, schema.TargetParams{Call: f.params.Call, Target: last})
+	target, err := locate.Inspect(c, f.set[len(f.set)-1].Element())
+	if err == nil {
+		a.recorder.NoteTarget(c, last, target)
+	} else if fail.ReasonOf(err) == "stale" {
+		// The page rebuilt its form as it was filled in.
+		target, err = a.find(c, last)
+	}
+	if err != nil {
+		return err
+	}
+	planned, err := a.planSubmit(c, target)
+	if err != nil {
+		return err
+	}
+	return a.perform(c, planned)
+}
+
+// stopped makes a refusal of whatever ended the work early, and adds how far it got.
+func (f *form) stopped(c tab.Call, cause error) error {
+	switch {
+	case fail.ReasonOf(cause) != "":
+	case errors.Is(c.Interruption(), fail.ErrDialog):
+		cause = fail.Refuse("dialog_open", "A dialog opened. Answer it with page.dialog.")
+	case errors.Is(cause, engine.ErrGone):
+		cause = fail.Refuse("stale", "The page navigated. Look at it again.")
+	case errors.Is(cause, context.DeadlineExceeded):
+		cause = fail.Refuse("timeout", "Time ran out.")
+	default:
+		return cause
+	}
+	return fail.Refuse(fail.ReasonOf(cause), "%v %s", cause, f.progress())
+}
+
+func (f *form) progress() string {
+	words := "No field was set."
+	if len(f.set) > 0 {
+		var labels []string
+		for _, each := range f.set {
+			labels = append(labels, each.Label)
+		}
+		words = fmt.Sprintf("Set %d of %d fields: %s.", len(f.set), len(f.params.Fields), strings.Join(labels, "; "))
+	}
+	if f.params.Submit {
+		words += " The form was not sent."
+	}
+	return words
+}

@@ -1,0 +1,26 @@
+package record
+
+import (
+	"github.com/webskiff/webskiff/browser/internal/tab"
+	"github.com/webskiff/webskiff/schema"
+)
+
+// NextStep is for a call that stands for several. It records the step before as done, and follows
+// the next as if it were the call. So each keeps its own stable target, and its own password out.
+func (r *Recorder) NextStep(c tab.Call, method *schema.Method, params any) {
+	if r == nil {
+		return
+	}
+	address := c.Tab.State().URL
+	if r.isStep {
+		r.Finish(c, schema.Outcome{OK: true, Place: schema.Place{URL: c.Tab.Storage.Secrets.Hide(address)}})
+	}
+	*r = Recorder{method: method, params: params, from: address, isStep: true}
+}
+
+// Recast changes what the present step is recorded as, once its target is known.
+func (r *Recorder) Recast(method *schema.Method, params any) {
+	if r != nil {
+		r.method, r.params = method, params
+	}
+}
