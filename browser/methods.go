@@ -41,7 +41,7 @@ func init() {
 	onPage(schema.PageScreenshot, capture.Screenshot)
 	onPage(schema.PagePDF, capture.PDF)
 	onPage(schema.PageCookies, sitedata.Cookies)
-	onPage(schema.PageStorageState, sitedata.Export)
+	onPage(schema.PageExportState, sitedata.Export)
 	onTab(schema.PageWait, act.Wait)
 	onPage(schema.PageCheckpoint, act.Checkpoint)
 	onTab(schema.PageBack, act.Back)

@@ -133,7 +133,7 @@ func (p *Pool) Keep(ctx context.Context, id string) {
 		if id == "" || id == t.ID {
 			keeping.Go(func() {
 				if !t.CatchUp(ctx).Asleep {
-					t.Keep()
+					_ = t.Keep()
 				}
 			})
 		}

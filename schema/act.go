@@ -84,8 +84,11 @@ type Outcome struct {
 	// The id of a browser that the action opened.
 	Opened string `json:"opened,omitempty" webskiff:"verbatim"`
 	// The page closed its own browser.
-	Closed   bool      `json:"closed,omitempty"`
+	Closed bool `json:"closed,omitempty"`
+	// The newest file that the action saved.
 	Download *Download `json:"download,omitempty"`
+	// Every file that the action saved, and any that arrived since the last reply.
+	Downloads []Download `json:"downloads,omitempty"`
 	// Script errors and failed requests that the action caused.
 	Errors []string `json:"errors,omitempty"`
 	// The page was still busy when the call returned. Do not repeat the action: page.wait sees it out.

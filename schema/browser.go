@@ -45,7 +45,8 @@ type EngineChoice struct {
 	EngineOptions map[string]string `json:"engineOptions,omitempty" webskiff:"local"`
 }
 
-// StorageSettings hold for every browser that shares a storage.
+// StorageSettings are a browser's own, whoever shares its cookies. With shareWith, those left out are
+// the other browser's, but for ignoreHttpsErrors.
 type StorageSettings struct {
 	// A language tag, such as de-DE.
 	Locale      string `json:"locale,omitempty"`
@@ -88,6 +89,10 @@ type Opened struct {
 	Pending  bool      `json:"pending,omitempty"`
 	Dialog   *Dialog   `json:"dialog,omitempty"`
 	Download *Download `json:"download,omitempty"`
+	// Every file that the load saved, and any that arrived since the last reply.
+	Downloads []Download `json:"downloads,omitempty"`
+	// What the page asked of the browser as it loaded, such as to print.
+	Message string `json:"message,omitempty"`
 	// The browser is the user's own, with the user's cookies and logins.
 	UserStorage bool `json:"userStorage,omitempty"`
 	// Script errors and failed requests during the load.
@@ -193,13 +198,22 @@ type CookieList struct {
 type StorageState struct {
 	Cookies []Cookie        `json:"cookies" jsonschema:"optional" webskiff:"verbatim"`
 	Origins []OriginStorage `json:"origins" jsonschema:"optional" webskiff:"verbatim"`
+	// What an export had to leave out. An import ignores it.
+	Errors []string `json:"errors,omitempty"`
+}
+
+// StorageStateParams say what to export besides cookies and local storage.
+type StorageStateParams struct {
+	Call
+	// Include IndexedDB, where some sites keep their login.
+	IndexedDB bool `json:"indexedDB,omitempty"`
 }
 
 // OriginStorage is one origin's local storage.
 type OriginStorage struct {
 	Origin       string        `json:"origin"`
 	LocalStorage []StorageItem `json:"localStorage"`
-	// Playwright's. It is accepted but not loaded, which the result's errors say.
+	// The origin's databases, in Playwright's form.
 	IndexedDB []json.RawMessage `json:"indexedDB,omitempty"`
 }
 

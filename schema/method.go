@@ -109,8 +109,10 @@ var (
 		ReadOnly, mcpTool{params: "fullPage annotate"}, agentTool{doc: "Shows the viewport, with the actions' numbers drawn on."})
 	PagePDF = declare[PDFParams, File]("page.pdf", "Prints the page to a PDF.", ReadOnly)
 
-	PageCookies      = declare[CookiesParams, CookieList]("page.cookies", "Lists the cookies of the browser's storage, after clearing or setting some if asked.")
-	PageStorageState = declare[Call, StorageState]("page.storageState", "Exports cookies and local storage as Playwright's storage-state JSON.", ReadOnly)
+	PageCookies     = declare[CookiesParams, CookieList]("page.cookies", "Lists the cookies of the browser's storage, after clearing or setting some if asked.")
+	PageExportState = declare[StorageStateParams, StorageState]("page.storageState", "Exports cookies and local storage as Playwright's storage-state JSON.", ReadOnly)
+	// PageStorageState is PageExportState with no options.
+	PageStorageState = Typed[Call, StorageState]{PageExportState.Method}
 
 	AgentRun = declare[RunParams, RunResult]("agent.run", "Gives a task to a model, and returns its answer with evidence that code has checked.",
 		mcpTool{name: "run_task", params: "task start output limits"})

@@ -189,4 +189,6 @@ type File struct {
 	MimeType string `json:"mimeType"`
 	Width    int    `json:"width,omitempty"`
 	Height   int    `json:"height,omitempty"`
+	// What a picture of the full page does not hold.
+	Message string `json:"message,omitempty"`
 }

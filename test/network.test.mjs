@@ -1,11 +1,9 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { createServer as createSecureServer } from 'node:https';
 import { basename, dirname, join } from 'node:path';
 import { test } from 'node:test';
-import { closedPort, listen } from './support/loopback.mjs';
+import { closedPort, listen, untrustedSite } from './support/loopback.mjs';
 import { serve } from './support/site.mjs';
 import { open, scratch, start } from './support/skiff.mjs';
 
@@ -58,17 +56,16 @@ test('a proxy carries every request, with its own login', async (t) => {
   assert(!site.requests.some((url) => url.startsWith(site.other)));
 });
 
-test('a bad certificate fails the load, unless it is ignored', async (t) => {
+test('a bad certificate fails the load in every browser but the one that ignores it', async (t) => {
   const { skiff } = await open(t, '');
-  const [key, cert] = ['key.pem', 'cert.pem'].map((name) => join(scratch(), name));
-  const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test'.split(' ');
-  execFileSync('openssl', [...request, '-keyout', key, '-out', cert], { stdio: 'ignore' });
-  const server = createSecureServer({ key: readFileSync(key), cert: readFileSync(cert) }, (_, response) =>
+  const address = await untrustedSite(t, (_, response) =>
     response.writeHead(200, { 'Content-Type': 'text/html' }).end('<title>Secure</title>'),
   );
-  const address = `https://127.0.0.1:${await listen(t, server)}/`;
-  assert.equal((await skiff.open(address, { ignoreHttpsErrors: true })).opened.title, 'Secure');
-  await assert.rejects(skiff.open(address), { kind: 'navigation', message: /certificate.*ignoreHttpsErrors/ });
+  const wary = await skiff.open(undefined, { profile: 'trust' });
+  const trusting = await skiff.open(address, { profile: 'trust', ignoreHttpsErrors: true });
+  assert.equal(trusting.opened.title, 'Secure');
+  for (const attempt of [() => wary.open(address), () => skiff.open(address, { shareWith: trusting.id })])
+    await assert.rejects(attempt, { kind: 'navigation', message: /certificate.*ignoreHttpsErrors/ });
 });
 
 test('block keeps images, fonts and media from loading', async (t) => {

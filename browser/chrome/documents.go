@@ -178,6 +178,10 @@ func until(ctx context.Context, closed <-chan struct{}) (context.Context, contex
 }
 
 func (e *chrome) Call(ctx context.Context, call engine.Call) (string, error) {
+	// Chrome holds every command for a page back while a server has yet to answer.
+	if call.EndsLoad {
+		_ = e.call(ctx, call.View, "Page.stopLoading", nil, nil)
+	}
 	literal, _ := json.Marshal(call.Message) // strings always encode
 	return e.run(ctx, call.View, call.Frame, true, "webskiffReceive("+string(literal)+")")
 }

@@ -26,10 +26,12 @@ func (v *view) expectDownload(address string) {
 		return
 	}
 	v.emit(engine.Event{Kind: engine.DownloadStarted, URL: address})
-	seen := v.downloads
+	expected := v.engine.nextID()
+	v.expected = append(v.expected, expected)
 	time.AfterFunc(responsePatience, func() {
 		v.engine.locked(func() {
-			if v.downloads == seen {
+			if len(v.expected) > 0 && v.expected[0] <= expected {
+				v.expected = v.expected[1:]
 				v.emit(engine.Event{Kind: engine.DownloadEnded, URL: address, Text: "the download never began"})
 			}
 		})
@@ -74,9 +76,12 @@ func asAttachment(headers []header) []header {
 func (b *instance) onDownload(event cdp.Event) {
 	got := decoded[struct{ GUID, FrameID, URL, SuggestedFilename, State string }](event)
 	if owner := b.viewOf(got.FrameID); owner != nil && event.Method == "Browser.downloadWillBegin" {
-		owner.downloads++
 		b.downloads[got.GUID] = &download{owner, got.URL, got.SuggestedFilename}
-		owner.emit(engine.Event{Kind: engine.DownloadStarted, URL: got.URL})
+		if len(owner.expected) > 0 {
+			owner.expected = owner.expected[1:]
+		} else {
+			owner.emit(engine.Event{Kind: engine.DownloadStarted, URL: got.URL})
+		}
 	}
 	d := b.downloads[got.GUID]
 	if d == nil || (got.State != "completed" && got.State != "canceled") {

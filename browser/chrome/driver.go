@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/webskiff/webskiff/browser/engine"
+	"github.com/webskiff/webskiff/browser/script"
 )
 
 // settings are the engine's options.
@@ -71,6 +72,9 @@ func start(ctx context.Context, config engine.Config, emit func(engine.Event)) (
 	}
 	// A browser is launched by the first storage, which may need one of its own.
 	if !e.settings.attaches() {
+		if !e.settings.on("headed") {
+			e.config.PageScript = script.Unattended + config.PageScript
+		}
 		return e, nil
 	}
 	reached, err := reach(ctx, e.settings)

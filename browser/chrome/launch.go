@@ -67,7 +67,7 @@ var launchFlags = []string{
 	"--optimization-guide-performance-class=2",
 	// A page that nobody looks at keeps running, and asks nothing of the desktop.
 	"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
-	"--deny-permission-prompts", "--disable-hang-monitor", "--disable-prompt-on-repost", "--disable-smooth-scrolling", "--allow-pre-commit-input",
+	"--disable-hang-monitor", "--disable-prompt-on-repost", "--disable-smooth-scrolling", "--allow-pre-commit-input",
 	"--password-store=basic", "--use-mock-keychain", "--force-color-profile=srgb", "--disable-dev-shm-usage",
 	"--host-resolver-rules=MAP " + nowhere + " ~NOTFOUND",
 }
@@ -76,7 +76,7 @@ var launchFlags = []string{
 var fenceFlags = []string{"--webrtc-ip-handling-policy=disable_non_proxied_udp", "--force-webrtc-ip-handling-policy=disable_non_proxied_udp"}
 
 // A headless Chrome reports no mouse, and pages would serve their touch layout.
-var headlessFlags = []string{"--headless", "--mute-audio", "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4"}
+var headlessFlags = []string{"--headless", "--mute-audio", "--deny-permission-prompts", "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4"}
 
 // launch starts a browser that leaves when its pipe closes. Without dataDir it keeps nothing.
 func launch(s settings, dataDir string, flags ...string) (link, error) {
@@ -90,8 +90,9 @@ func launch(s settings, dataDir string, flags ...string) (link, error) {
 	}
 	dataDir = cmp.Or(dataDir, filepath.Join(scratch, "data"))
 	flags = slices.Concat(launchFlags, flags, []string{"--remote-debugging-pipe", "--user-data-dir=" + dataDir})
+	environment := os.Environ()
 	if !s.on("headed") {
-		flags = append(flags, headlessFlags...)
+		flags, environment = append(flags, headlessFlags...), append(environment, withoutApplications(scratch)...)
 	}
 	// Chrome refuses to start its sandbox as root.
 	if os.Geteuid() == 0 || s["sandbox"] == "off" {
@@ -102,7 +103,7 @@ func launch(s settings, dataDir string, flags ...string) (link, error) {
 	var pipes *proc.Pipes
 	sockets, err := proc.SocketDir(scratch)
 	if err == nil {
-		command.Env = append(os.Environ(), "TMPDIR="+sockets)
+		command.Env = append(environment, "TMPDIR="+sockets)
 		pipes, err = proc.NewPipes()
 	}
 	if err == nil {

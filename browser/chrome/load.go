@@ -50,7 +50,7 @@ func (v *view) failLoad(cause string) {
 	if v.loading || cause != "" {
 		v.emit(engine.Event{Kind: engine.LoadFailed, URL: v.address, Text: cause})
 	}
-	v.loading, v.request, v.failure = false, "", ""
+	v.loading, v.request, v.address, v.failure = false, "", "", ""
 }
 
 // expectRequest gives up on a load whose request never comes.

@@ -71,8 +71,10 @@ func (s *session) onChooser(event cdp.Event) {
 	in := s.findDocument(func(each *document) bool { return each.frame == got.FrameID })
 	s.prompt(engine.Event{Kind: engine.FileChooser, Multiple: got.Mode == "selectMultiple"}, func(ctx context.Context, answer engine.Answer) error {
 		switch {
-		case !answer.Accept || in == nil:
+		case in == nil:
 			return nil
+		case !answer.Accept:
+			return s.sendFiles(ctx, in, got.BackendNodeID, nil)
 		case s.engine.settings.attaches():
 			return s.sendFiles(ctx, in, got.BackendNodeID, answer.Files)
 		}

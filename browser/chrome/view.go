@@ -29,8 +29,8 @@ type view struct {
 	dialog int
 	// opensBlank says that the page's latest window.open named no address.
 	opensBlank bool
-	// downloads counts those that have begun.
-	downloads int
+	// expected numbers the downloads that were reported before Chrome told of them.
+	expected []int
 	// awaitsDownload says that Chrome has closed the tab, and that its download is still to end.
 	awaitsDownload bool
 	load

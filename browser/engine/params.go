@@ -112,6 +112,8 @@ type Call struct {
 	View    string `json:"view"`
 	Frame   string `json:"frame"`
 	Message string `json:"message"`
+	// EndsLoad lets the engine give up a load that would hold the message back. Most have no need to.
+	EndsLoad bool `json:"endsLoad,omitempty"`
 }
 
 // Evaluation is a function body for a frame; an empty Frame is the main one.

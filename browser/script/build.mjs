@@ -16,11 +16,13 @@ await build({
   entryPoints: {
     bridge: 'src/bridge.ts',
     chrome: 'src/chrome.ts',
+    unattended: 'src/unattended.ts',
     page: 'src/page/main.ts',
     hooks: 'src/hooks/main.ts',
   },
 });
 await build({ ...common, entryPoints: ['src/live.ts'], outdir: '../internal/live/dist' });
+await build({ ...common, entryPoints: { databases: 'src/databases/main.ts' }, globalName: 'databases' });
 await build({ ...common, entryPoints: ['src/evaluate.ts'], globalName: 'wrapper' });
 await build({ ...common, entryPoints: ['src/mac.ts'], globalName: 'mac' });
 // People load this one into their own browser, and may want to read it first.

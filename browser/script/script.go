@@ -19,6 +19,16 @@ var Bridge string
 //go:embed dist/chrome.js
 var ChromeBridge string
 
+// Unattended runs first in the page's own world, in a Chrome that no person can see.
+//
+//go:embed dist/unattended.js
+var Unattended string
+
+// Databases declares "databases", whose read and write move an origin's IndexedDB.
+//
+//go:embed dist/databases.js
+var Databases string
+
 var (
 	//go:embed dist/page.js
 	page string

@@ -32,7 +32,7 @@ func (c *choices) Set(value string) error {
 	return nil
 }
 
-var wordStart = regexp.MustCompile(`[A-Z]`)
+var wordStart = regexp.MustCompile(`[A-Z]+`)
 
 func flagName(key string) string { return strings.ToLower(wordStart.ReplaceAllString(key, "-$0")) }
 

@@ -4,14 +4,15 @@ import (
 	"cmp"
 	"html"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 )
 
 const (
-	// A shorter password stays out of its own field's reading, but is not sought in other text,
-	// where it would match ordinary words.
+	// A shorter password would match ordinary words, so it is sought only where an address holds it.
 	minPasswordLength = 6
+	minPINLength      = 3
 	maxPasswords      = 256
 )
 
@@ -21,7 +22,7 @@ func (s *Set) AddPasswords(values ...string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, value := range values {
-		if len(value) >= minPasswordLength && !slices.Contains(s.passwords, value) {
+		if len(value) >= minPINLength && !slices.Contains(s.passwords, value) {
 			s.passwords, s.replacer = append(s.passwords[max(0, len(s.passwords)+1-maxPasswords):], value), nil
 		}
 	}
@@ -41,16 +42,37 @@ func (s *Set) hidePasswords(text string) string {
 		return text
 	}
 	if s.replacer == nil {
-		var forms, pairs []string
-		for _, value := range s.passwords {
-			forms = append(forms, passwordSpellings(value)...)
-		}
-		// The longest goes first, so that one password which begins another leaves no tail.
-		slices.SortFunc(forms, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-		for _, form := range forms {
-			pairs = append(pairs, form, Mask)
-		}
-		s.replacer = strings.NewReplacer(pairs...)
+		s.compilePasswords()
 	}
-	return s.replacer.Replace(text)
+	text = s.replacer.Replace(text)
+	// Two values side by side share a separator, which one pass gives to the first.
+	for pass := 0; pass < 2 && s.inAddress != nil; pass++ {
+		text = s.inAddress.ReplaceAllString(text, "${1}${2}"+Mask+"${3}")
+	}
+	return text
+}
+
+func (s *Set) compilePasswords() {
+	var forms, pairs, values, segments []string
+	for _, value := range s.passwords {
+		if len(value) >= minPasswordLength {
+			forms = append(forms, passwordSpellings(value)...)
+			continue
+		}
+		for _, form := range passwordSpellings(value) {
+			// Paths are full of words, and /admin/ gives away no password.
+			if values = append(values, regexp.QuoteMeta(strings.ToValidUTF8(form, ""))); strings.ContainsAny(value, "0123456789") {
+				segments = append(segments, values[len(values)-1])
+			}
+		}
+	}
+	// The longest goes first, so that one password which begins another leaves no tail.
+	slices.SortFunc(forms, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	for _, form := range forms {
+		pairs = append(pairs, form, Mask)
+	}
+	if s.replacer, s.inAddress = strings.NewReplacer(pairs...), nil; len(values) > 0 {
+		const nothing = `[^\s\S]`
+		s.inAddress = regexp.MustCompile(`(?:([?&#][^\s=?&#]*=)(?:` + strings.Join(values, "|") + `)|([a-zA-Z]/|:\d+/)(?:` + cmp.Or(strings.Join(segments, "|"), nothing) + `))([/?&#\s"']|$)`)
+	}
 }

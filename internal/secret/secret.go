@@ -30,10 +30,14 @@ type Set struct {
 	// mu guards the fields below.
 	mu sync.Mutex
 	// patterns find the declared secrets.
-	patterns  map[string]*sought
-	passwords []string
+	patterns map[string]*sought
+	// fingerprints are those of every declared secret, and recalled those from an earlier process.
+	fingerprints, recalled []Fingerprint
+	passwords              []string
 	// replacer masks the passwords. It is made when first needed.
 	replacer *strings.Replacer
+	// inAddress finds the short ones.
+	inAddress *regexp.Regexp
 }
 
 type sought struct {
@@ -119,6 +123,11 @@ func base64Digits(spellings []string) (digits []string) {
 func (s *Set) Add(value string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.takeFingerprint(value)
+	s.declare(value)
+}
+
+func (s *Set) declare(value string) {
 	if strings.TrimSpace(value) == "" || s.patterns[value] != nil {
 		return
 	}
@@ -141,14 +150,14 @@ func (s *Set) Add(value string) {
 func (s *Set) IsEmpty() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return len(s.patterns)+len(s.passwords) == 0
+	return len(s.patterns)+len(s.recalled)+len(s.passwords) == 0
 }
 
 // HasDeclared reports whether a secret has been declared.
 func (s *Set) HasDeclared() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return len(s.patterns) > 0
+	return len(s.patterns)+len(s.recalled) > 0
 }
 
 // Hide masks every secret and password.
@@ -158,6 +167,7 @@ func (s *Set) Hide(text string) string { return s.hidePasswords(s.HideDeclared(t
 func (s *Set) HideDeclared(text string) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.recognise(text)
 	// The longest goes first, so that one value which holds another leaves no rest.
 	for _, value := range slices.SortedFunc(maps.Keys(s.patterns), func(a, b string) int { return len(b) - len(a) }) {
 		text = s.patterns[value].hide(text)

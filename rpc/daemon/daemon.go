@@ -221,7 +221,10 @@ func (d *daemon) Enqueue(method *schema.Method, params json.RawMessage) (browser
 	case schema.DaemonStatus.Method:
 		return func(context.Context) (any, error) { return d.info, d.stopped() }, nil
 	case schema.DaemonStop.Method:
-		return func(context.Context) (any, error) {
+		return func(ctx context.Context) (any, error) {
+			// Whoever stops the daemon is the last who can hear that a login was not saved.
+			d.pool.Keep(ctx, "")
+			d.passOnWarnings(ctx)
 			d.stop()
 			return schema.None{}, nil
 		}, nil

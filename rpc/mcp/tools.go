@@ -48,6 +48,9 @@ func imageResult(screenshot schema.File) object {
 	if scale > 1 {
 		content = append(content, object{"type": "text", "text": fmt.Sprintf("The picture is scaled down: one of its pixels is %d CSS pixels.", scale)})
 	}
+	if screenshot.Message != "" {
+		content = append(content, object{"type": "text", "text": screenshot.Message})
+	}
 	return object{"content": content}
 }
 

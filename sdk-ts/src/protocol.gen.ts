@@ -380,6 +380,8 @@ export interface File {
   mimeType: string;
   width?: number;
   height?: number;
+  /** What a picture of the full page does not hold. */
+  message?: string;
 }
 
 /** FillFormParams give several fields their values. */
@@ -621,6 +623,10 @@ export interface Opened {
   pending?: boolean;
   dialog?: Dialog;
   download?: Download;
+  /** Every file that the load saved, and any that arrived since the last reply. */
+  downloads?: Download[];
+  /** What the page asked of the browser as it loaded, such as to print. */
+  message?: string;
   /** The browser is the user's own, with the user's cookies and logins. */
   userStorage?: boolean;
   /** Script errors and failed requests during the load. */
@@ -633,7 +639,7 @@ export interface Opened {
 export interface OriginStorage {
   origin: string;
   localStorage: StorageItem[];
-  /** Playwright's. It is accepted but not loaded, which the result's errors say. */
+  /** The origin's databases, in Playwright's form. */
   indexedDB?: unknown[];
 }
 
@@ -673,7 +679,10 @@ export interface Outcome {
   opened?: string;
   /** The page closed its own browser. */
   closed?: boolean;
+  /** The newest file that the action saved. */
   download?: Download;
+  /** Every file that the action saved, and any that arrived since the last reply. */
+  downloads?: Download[];
   /** Script errors and failed requests that the action caused. */
   errors?: string[];
   /** The page was still busy when the call returned. Do not repeat the action: page.wait sees it out. */
@@ -989,6 +998,18 @@ export interface StorageItem {
 export interface StorageState {
   cookies?: Cookie[];
   origins?: OriginStorage[];
+  /** What an export had to leave out. An import ignores it. */
+  errors?: string[];
+}
+
+/** StorageStateParams say what to export besides cookies and local storage. */
+export interface StorageStateParams {
+  /** The browser's id. */
+  browser: string;
+  /** How long the call may take: by default 5 s, or 15 s for a navigation. */
+  timeoutMs?: number;
+  /** Include IndexedDB, where some sites keep their login. */
+  indexedDB?: boolean;
 }
 
 /** Tab is a tab of the user's own browser. */
@@ -1191,7 +1212,7 @@ export interface Methods {
   /** Lists the cookies of the browser's storage, after clearing or setting some if asked. */
   'page.cookies': { params: CookiesParams; result: CookieList };
   /** Exports cookies and local storage as Playwright's storage-state JSON. */
-  'page.storageState': { params: Call; result: StorageState };
+  'page.storageState': { params: StorageStateParams; result: StorageState };
   /** Gives a task to a model, and returns its answer with evidence that code has checked. */
   'agent.run': { params: RunParams; result: RunResult };
   /** Describes the command line's daemon. No other server has this method. */

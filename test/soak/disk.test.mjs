@@ -46,6 +46,22 @@ for (const engine of ENGINES) {
     await isWhole(isSaved ? /Page 8/ : /Page [78]/);
   });
 
+  test(`${engine}: a login that a full disk cannot hold is told, and saved once there is room`, async (t) => {
+    const { run, ok, json, dir, browser } = await onSmallDisk(t, engine);
+    const filler = join(dir, 'filler');
+    assert.throws(() => appendFileSync(filler, Buffer.alloc(33 << 20)), { code: 'ENOSPC' });
+    // An engine may free a little room, which these do not fit in.
+    const many = 'for (let i = 0; i < 40; i++) document.cookie = "big" + i + "=" + "x".repeat(3000) + "; path=/else"';
+    const { status, out, err } = await run('eval', browser, '--body', many);
+    assert.equal(status, 1);
+    assert.match(out + err, /carried out.*newest logins.*no space left/s);
+    assert.match(`${(await json('click', browser, '--name', 'Count')).errors}`, /newest logins/);
+    assert.match(await ok('cookies', browser), /big39/);
+    rmSync(filler);
+    await ok('daemon', 'stop');
+    assert.match(await ok('cookies', browser), /big39/);
+  });
+
   test(`${engine}: a read-only state folder is named, and loses nothing`, { timeout: 120_000 }, async (t) => {
     const { ok, rejects, dir, browser, isWhole } = await onSmallDisk(t, engine);
     await ok('daemon', 'stop');

@@ -1,6 +1,6 @@
 import { serve } from '../support/site.mjs';
 
-export const ENGINES = process.env.WEBSKIFF_ENGINE ? [process.env.WEBSKIFF_ENGINE] : ['webkitgtk', 'chrome'];
+export { ENGINES } from '../support/skiff.mjs';
 
 /** SOAK_SHARE=0.1 does a tenth of the work, for a quick look. */
 export const share = (count) => Math.ceil(count * Number(process.env.SOAK_SHARE ?? 1));

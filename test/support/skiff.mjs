@@ -9,6 +9,10 @@ import { serve } from './site.mjs';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const BINARY = join(ROOT, 'bin/webskiff');
+/** For tests of what each engine does in its own way. */
+export const ENGINES = process.env.WEBSKIFF_ENGINE
+  ? [process.env.WEBSKIFF_ENGINE]
+  : [process.platform === 'darwin' ? 'wkwebview' : 'webkitgtk', 'chrome'];
 
 const temporary = mkdtempSync(join(tmpdir(), 'skiff-test-'));
 const running = [];

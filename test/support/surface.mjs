@@ -20,6 +20,10 @@ function* wire(root) {
   const [given, returned] = [new Set(), new Set()];
   for (const [name, { params, result }] of Object.entries(methods)) {
     yield `method ${name} ${typeOf(params)} ${typeOf(result)}`;
+    // A method that took only a browser may come to take options too.
+    const { properties, required } = $defs[nameIn(params.$ref)];
+    if (Object.keys($defs.Call.properties).every((key) => key in properties) && `${required}` === 'browser')
+      yield `method ${name} Call ${typeOf(result)}`;
     reach(given, params.$ref);
     reach(returned, result.$ref);
   }

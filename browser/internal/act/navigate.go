@@ -3,6 +3,7 @@ package act
 import (
 	"context"
 	"errors"
+	"regexp"
 	"strings"
 	"time"
 
@@ -72,12 +73,16 @@ func revive(c tab.Call) (tab.Call, error) {
 	if err := c.Tab.Connect(c.Unhurried().Ctx); err != nil {
 		return c, err
 	}
+	// Chrome never finishes a load if a dialog opens as that commits, so such a page counts as stuck.
+	var nags bool
 	if c.Tab.State().Dialog != nil {
-		if err := c.Tab.AnswerDialog(c.Ctx, false, nil); err != nil {
+		var err error
+		if nags, err = c.DismissDialogs(); err != nil {
 			return c, err
 		}
 	}
-	if running, _ := c.Tab.View(); c.Main() != nil && !c.Answers() && running.Driver.Can(engine.Killing) {
+	c.Tab.EndLoad(c.Overtime(timeouts.Probe).Ctx)
+	if running, _ := c.Tab.View(); c.Main() != nil && (nags || !c.Answers()) && running.Driver.Can(engine.Killing) {
 		if err := c.HeldByRelative(); err != nil {
 			return c, err
 		}
@@ -133,14 +138,27 @@ func (a *attempt) failedNavigation(c tab.Call) error {
 		return nil
 	}
 	if a.outcome.Pending && a.load.noDiff && now.LoadsEnded == a.watch.Before.LoadsEnded && (now.Loading || now.Main == nil) {
+		defer c.Tab.EndLoad(c.Overtime(timeouts.Probe).Ctx)
 		return schema.Errorf(schema.Timeout, "the server sent no page in %s", c.Elapsed().Round(100*time.Millisecond))
 	}
 	return a.loadError(c, now)
 }
 
+var pageScheme = regexp.MustCompile(`^(?i:https?|file|about|blob|data|javascript|filesystem):|^[^:]*$`)
+
+// application returns the address of the latest load, if that was for another application.
+func (a *attempt) application(now tab.State) string {
+	if now.LoadsEnded == a.watch.Before.LoadsEnded || now.Failure == nil || pageScheme.MatchString(now.Failure.URL) {
+		return ""
+	}
+	return runes.Shorten(now.Failure.URL, 200)
+}
+
 // loadError says why the latest load failed, or returns nil.
 func (a *attempt) loadError(c tab.Call, now tab.State) error {
-	if now.LoadsEnded == a.watch.Before.LoadsEnded || now.Failure == nil || now.Failure.Text == "" {
+	if address := a.application(now); address != "" && a.load.asked && !a.hasNavigated(now) {
+		return schema.Errorf(schema.Navigation, "the address leads to another application, which was not opened: %s", address)
+	} else if address != "" || now.LoadsEnded == a.watch.Before.LoadsEnded || now.Failure == nil || now.Failure.Text == "" {
 		return nil
 	}
 	address, _ := weburl.CutCredentials(now.Failure.URL)

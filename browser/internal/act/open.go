@@ -13,6 +13,7 @@ import (
 	"github.com/webskiff/webskiff/browser/internal/tab"
 	"github.com/webskiff/webskiff/browser/internal/timeouts"
 	"github.com/webskiff/webskiff/browser/internal/weburl"
+	"github.com/webskiff/webskiff/internal/secret"
 	"github.com/webskiff/webskiff/schema"
 )
 
@@ -46,8 +47,8 @@ func Open(c tab.Call, params schema.OpenParams) (schema.Opened, error) {
 		_, err = Open(c.Overtime(timeouts.Report), schema.OpenParams{URL: "about:blank"})
 	}
 	return schema.Opened{
-		Place: outcome.Place, Status: outcome.Status, Pending: outcome.Pending, Dialog: outcome.Dialog, Download: outcome.Download,
-		Errors: append(outcome.Errors, sitedata.Unloaded(params.StorageState)...), UserStorage: t.Storage.Choice.Driver.Can(engine.Attach),
+		Place: outcome.Place, Status: outcome.Status, Pending: outcome.Pending, Dialog: outcome.Dialog, Download: outcome.Download, Downloads: outcome.Downloads,
+		Message: outcome.Message, Errors: outcome.Errors, UserStorage: t.Storage.Choice.Driver.Can(engine.Attach),
 	}, err
 }
 
@@ -57,6 +58,9 @@ func prepareLoad(c tab.Call, params schema.OpenParams) (tab.Call, error) {
 		c.Tab.OfferLogin(params.Credentials)
 	}
 	loading, err := revive(c)
+	if err == nil {
+		err = sitedata.CatchUp(loading, weburl.Origin(params.URL))
+	}
 	if err == nil && params.StorageState != nil {
 		err = sitedata.Import(loading, *params.StorageState)
 		loading = c.Restart(timeouts.Navigation)
@@ -82,6 +86,9 @@ func Wake(c tab.Call) (tab.Call, error) {
 	saved := c.Tab.State()
 	if !saved.Asleep {
 		return c, nil
+	}
+	if strings.Contains(saved.URL, secret.Mask) {
+		return c, schema.Errorf(schema.Navigation, "the browser could not be resumed: its address held a password or a secret, which is never saved. Open an address in it; it was at %s", runes.Shorten(saved.URL, 200))
 	}
 	_, err := Open(c.WithoutTimeout(), schema.OpenParams{URL: saved.URL})
 	c.Tab.Carried.Resumed = true

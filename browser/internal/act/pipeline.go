@@ -51,8 +51,8 @@ type attempt struct {
 	hasEffect bool
 	// resumed says that this is a wait for what an earlier action left pending.
 	resumed bool
-	// saving says that the action followed a link that saves a file.
-	saving bool
+	// saving counts the links that the action followed which save a file.
+	saving int
 	// uploading says that the action answers a file chooser itself.
 	uploading bool
 	outcome   schema.Outcome

@@ -107,7 +107,7 @@ func (a *attempt) poll(c tab.Call, now tab.State) (busy pagewire.Busy, err error
 		} else if err != nil {
 			return busy, err
 		}
-		a.saving = a.saving || got.Saving
+		a.saving = max(a.saving, got.Saving)
 		if busy.Version += got.Version; each.IsMain {
 			busy.Awaits, busy.Blank = got.Awaits, got.Blank
 		} else if got.Awaits == pagewire.AwaitsLater {
@@ -160,14 +160,14 @@ func (a *attempt) settleOutsidePage(c tab.Call) error {
 func (a *attempt) settleDownload(c tab.Call, quiet tab.State) error {
 	before := a.watch.Before
 	savesOrLoads := func(now tab.State) bool {
-		return (now.Download != before.Download && now.Download.Error == "") || now.LoadsStarted > quiet.LoadsStarted
+		return (now.Download != before.Download && now.Download.Error == "" && now.DownloadsSince(before) >= a.saving) || now.LoadsStarted > quiet.LoadsStarted
 	}
-	wasDropped := quiet.LoadsEnded > before.LoadsEnded && quiet.Failure != nil && quiet.Failure.Text == ""
-	wasPromised := a.saving && quiet.LoadsEnded == before.LoadsEnded && quiet.Popup == before.Popup
+	wasDropped := quiet.LoadsEnded > before.LoadsEnded && quiet.Failure != nil && quiet.Failure.Text == "" && a.application(quiet) == ""
+	wasPromised := a.saving > 0 && quiet.LoadsEnded == before.LoadsEnded && quiet.Popup == before.Popup
 	if wasDropped || wasPromised {
 		_ = c.Within(timeouts.DownloadStart).Until(savesOrLoads)
 	}
-	if err := c.Until(func(now tab.State) bool { return !now.Downloading || now.Download == before.Download }); err != nil {
+	if err := c.Until(func(now tab.State) bool { return !now.IsDownloadingSince(before) }); err != nil {
 		return err
 	}
 	if !wasPromised {
@@ -185,10 +185,13 @@ func (a *attempt) settlePopup(c tab.Call, popup *tab.Tab) error {
 	result, err := popup.Enqueue(tab.Task{Timeout: max(time.Millisecond, time.Until(deadline)), Run: settleFirstLoad})(c.Unhurried().Ctx)
 	outcome, _ := result.(schema.Outcome)
 	a.outcome.Errors = append(a.outcome.Errors, outcome.Errors...)
+	if popup.State().URL != "about:blank" {
+		a.outcome.Downloads = outcome.Downloads
+	}
 	switch now := popup.State(); {
-	case now.Download != nil && now.Commits == 0:
+	case now.Download != nil && now.URL == "about:blank":
 		// The link was a file, so its tab has nothing to show.
-		c.Tab.ReplacePopup(a.watch.Before.Popup, now.Download)
+		c.Tab.RestorePopup(a.watch.Before.Popup)
 		if !outcome.Pending {
 			c.Tab.Set.Discard(popup, fail.ErrClosed)
 		}

@@ -3,6 +3,7 @@ package act
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -85,6 +86,7 @@ func (a *attempt) verdict(c tab.Call, err error) schema.Outcome {
 	outcome.Place, outcome.Reason = c.Place(), fail.ReasonOf(err)
 	outcome.Meanwhile = a.meanwhile.Write(read.ForMeanwhile, &c.Tab.Storage.Secrets)
 	read.KeepForBrief(c, a.caused, a.meanwhile)
+	outcome.Downloads = append(outcome.Downloads, c.Tab.TakeDownloads(before)...)
 	if outcome.OK = outcome.Reason == ""; !outcome.OK {
 		outcome.Message = strings.TrimSpace(err.Error() + " " + outcome.Message)
 	}
@@ -102,6 +104,12 @@ func (a *attempt) addEvents(c tab.Call, now tab.State) {
 	}
 	if now.Download != before.Download {
 		outcome.Download = now.Download
+	}
+	if address := a.application(now); address != "" {
+		a.note("The page asked for another application, which was not opened: " + address)
+	}
+	if refused := now.PopupsRefused - before.PopupsRefused; refused > 0 {
+		a.note(fmt.Sprintf("Too many browsers are open, so %d of the page's popups were closed. Remove those that you do not need.", refused))
 	}
 	if failed := a.loadError(c, now); failed != nil {
 		outcome.Errors = append(outcome.Errors, failed.Error())

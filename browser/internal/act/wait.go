@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -124,10 +125,12 @@ func Checkpoint(c tab.Call, params schema.CheckpointParams) (outcome schema.Outc
 // awaitDownload reports whether a file of that name is saved in time.
 func awaitDownload(c tab.Call, name string) bool {
 	usual := timeouts.Call
-	if c.Until(func(now tab.State) bool { return now.Download != nil }) == nil && c.Tab.State().Downloading {
+	if c.Until(func(now tab.State) bool { return now.Download != nil }) == nil && c.Tab.State().IsDownloadingSince(tab.State{}) {
 		usual = timeouts.Download
 	}
 	return c.Allowing(usual).Until(func(now tab.State) bool {
-		return now.Download != nil && now.Download.Path != "" && wildcard.Holds(filepath.Base(now.Download.Path), name)
+		return slices.ContainsFunc(now.Transfers, func(each tab.Transfer) bool {
+			return each.Path != "" && wildcard.Holds(filepath.Base(each.Path), name)
+		})
 	}) == nil
 }

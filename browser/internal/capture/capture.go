@@ -9,12 +9,14 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/webskiff/webskiff/browser/engine"
 	"github.com/webskiff/webskiff/browser/internal/fail"
 	"github.com/webskiff/webskiff/browser/internal/pagewire"
 	"github.com/webskiff/webskiff/browser/internal/picture"
+	"github.com/webskiff/webskiff/browser/internal/read"
 	"github.com/webskiff/webskiff/browser/internal/tab"
 	"github.com/webskiff/webskiff/browser/internal/timeouts"
 	"github.com/webskiff/webskiff/schema"
@@ -59,7 +61,27 @@ func Screenshot(c tab.Call, params schema.ScreenshotParams) (schema.File, error)
 	if err != nil {
 		return schema.File{}, err
 	}
-	return deliverFile(schema.File{Data: encoded, MimeType: "image/" + format, Width: size.Width, Height: size.Height}, params.Path)
+	file := schema.File{Data: encoded, MimeType: "image/" + format, Width: size.Width, Height: size.Height}
+	if params.FullPage && params.Target == nil {
+		file.Message = unseenPanes(timed)
+	}
+	return deliverFile(file, params.Path)
+}
+
+// unseenPanes names the panes that scroll by themselves, of which a picture holds only what shows.
+func unseenPanes(c tab.Call) string {
+	const most = 5
+	page, _ := read.Snapshot(c, schema.SnapshotParams{Fields: []string{"actions"}})
+	var numbers []string
+	for _, each := range page.Actions {
+		if each.Kind == "scroll" && len(numbers) < most {
+			numbers = append(numbers, strconv.Itoa(each.Index))
+		}
+	}
+	if len(numbers) == 0 {
+		return ""
+	}
+	return "The picture is cut where a pane scrolls by itself: " + strings.Join(numbers, ", ") + ". Scroll that and take another, or make the browser taller."
 }
 
 func take(c tab.Call, main *tab.Frame, params schema.ScreenshotParams, format string) ([]byte, error) {

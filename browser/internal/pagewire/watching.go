@@ -44,8 +44,8 @@ type Busy struct {
 	Version int `json:"version"`
 	// Blank says that the page shows nothing yet.
 	Blank bool `json:"blank"`
-	// Saving says that the action followed a link that saves a file.
-	Saving bool `json:"saving"`
+	// Saving counts the links that the action followed which save a file.
+	Saving int `json:"saving"`
 }
 
 // EffectsParams say whether the watch goes on.

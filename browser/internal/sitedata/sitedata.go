@@ -1,4 +1,4 @@
-// Package sitedata reads and writes a storage's cookies and local storage for a caller.
+// Package sitedata reads and writes a storage's cookies, local storage and IndexedDB.
 package sitedata
 
 import (
@@ -11,6 +11,7 @@ import (
 	"github.com/webskiff/webskiff/browser/engine"
 	"github.com/webskiff/webskiff/browser/internal/fail"
 	"github.com/webskiff/webskiff/browser/internal/pagewire"
+	"github.com/webskiff/webskiff/browser/internal/store"
 	"github.com/webskiff/webskiff/browser/internal/tab"
 	"github.com/webskiff/webskiff/browser/internal/timeouts"
 	"github.com/webskiff/webskiff/browser/internal/weburl"
@@ -59,11 +60,11 @@ func setCookies(c tab.Call, cookies []schema.Cookie, clearFirst bool) error {
 }
 
 // visitOrigins shows an empty document of each origin in a view of its own, with no request sent.
-func visitOrigins(c tab.Call, origins []string, visit func(document *tab.Frame, i int) error) error {
+func visitOrigins(c tab.Call, home *store.Storage, origins []string, visit func(scratch *tab.Tab, i int) error) error {
 	if len(origins) == 0 {
 		return nil
 	}
-	scratch := c.Tab.Set.Scratch(c.Tab.Storage)
+	scratch := c.Tab.Set.Scratch(home)
 	defer scratch.CloseView()
 	if err := scratch.Connect(c.Ctx); err != nil {
 		return err
@@ -77,7 +78,7 @@ func visitOrigins(c tab.Call, origins []string, visit func(document *tab.Frame, 
 		if err := scratch.Until(c.Ctx, func(now tab.State) bool { return now.Main != nil && now.Main != previous }); err != nil {
 			return err
 		}
-		if err := visit(scratch.State().Main, i); err != nil {
+		if err := visit(scratch, i); err != nil {
 			return err
 		}
 	}
@@ -85,7 +86,7 @@ func visitOrigins(c tab.Call, origins []string, visit func(document *tab.Frame, 
 }
 
 // Export is page.storageState.
-func Export(c tab.Call, _ schema.Call) (schema.StorageState, error) {
+func Export(c tab.Call, params schema.StorageStateParams) (schema.StorageState, error) {
 	slow := c.Allowing(timeouts.Navigation)
 	list, err := Cookies(slow, schema.CookiesParams{})
 	data := schema.StorageState{Cookies: list.Cookies, Origins: []schema.OriginStorage{}}
@@ -93,11 +94,17 @@ func Export(c tab.Call, _ schema.Call) (schema.StorageState, error) {
 		return data, err
 	}
 	origins := c.Tab.Storage.Origins()
-	err = visitOrigins(slow, origins, func(document *tab.Frame, i int) error {
-		items, err := tab.Get(slow.Ctx, document, pagewire.ReadStorage)
-		slices.SortFunc(items, func(a, b schema.StorageItem) int { return cmp.Compare(a.Name, b.Name) })
-		if len(items) > 0 {
-			data.Origins = append(data.Origins, schema.OriginStorage{Origin: origins[i], LocalStorage: items})
+	err = visitOrigins(slow, c.Tab.Storage, origins, func(scratch *tab.Tab, i int) (err error) {
+		found := schema.OriginStorage{Origin: origins[i]}
+		if found.LocalStorage, err = readItems(slow, scratch); err == nil && params.IndexedDB {
+			var lost []string
+			found.IndexedDB, lost, err = readDatabases(slow, scratch)
+			for _, each := range lost {
+				data.Errors = append(data.Errors, "IndexedDB records of "+origins[i]+" that cannot be exported were left out: "+each)
+			}
+		}
+		if len(found.LocalStorage)+len(found.IndexedDB) > 0 {
+			data.Origins = append(data.Origins, found)
 		}
 		return err
 	})
@@ -116,20 +123,46 @@ func Import(c tab.Call, data schema.StorageState) error {
 	if err := setCookies(c, data.Cookies, false); err != nil {
 		return err
 	}
-	return visitOrigins(c, origins, func(document *tab.Frame, i int) error {
-		return tab.Do(c.Ctx, document, pagewire.WriteStorage, pagewire.WriteStorageParams{Items: data.Origins[i].LocalStorage})
+	return visitOrigins(c, c.Tab.Storage, origins, func(scratch *tab.Tab, i int) error {
+		if err := writeItems(c, scratch, data.Origins[i].LocalStorage); err != nil {
+			return err
+		}
+		return writeDatabases(c, scratch, data.Origins[i])
 	})
 }
 
-// Unloaded names what an import leaves out, since a login may depend on it.
-func Unloaded(data *schema.StorageState) (notes []string) {
-	if data == nil {
-		return nil
-	}
-	for _, each := range data.Origins {
-		if len(each.IndexedDB) > 0 {
-			notes = append(notes, "storageState: the IndexedDB data of "+each.Origin+" was not loaded")
+func readItems(c tab.Call, scratch *tab.Tab) ([]schema.StorageItem, error) {
+	items, err := tab.Get(c.Ctx, scratch.State().Main, pagewire.ReadStorage)
+	slices.SortFunc(items, func(a, b schema.StorageItem) int { return cmp.Compare(a.Name, b.Name) })
+	return items, err
+}
+
+func writeItems(c tab.Call, scratch *tab.Tab, items []schema.StorageItem) error {
+	return tab.Do(c.Ctx, scratch.State().Main, pagewire.WriteStorage, pagewire.WriteStorageParams{Items: items})
+}
+
+// CatchUp gives a storage the local storage that others of its jar have for an origin that it is about to open.
+func CatchUp(c tab.Call, origin string) error {
+	home, origins := c.Tab.Storage, []string{origin}
+	var keepers []schema.StorageItem
+	// An origin outside the keeper's fence cannot be visited there.
+	if keeper := c.Tab.Set.Store.Keeper(home, origin); keeper != nil {
+		defer c.Tab.Set.Store.Release(keeper)
+		if keeper.Policy.AllowsPage(origin) {
+			if err := visitOrigins(c, keeper, origins, func(scratch *tab.Tab, _ int) (err error) {
+				keepers, err = readItems(c, scratch)
+				return err
+			}); err != nil {
+				return err
+			}
 		}
 	}
-	return notes
+	items, taken := home.Owed(origin, keepers)
+	if len(items) > 0 {
+		if err := visitOrigins(c, home, origins, func(scratch *tab.Tab, _ int) error { return writeItems(c, scratch, items) }); err != nil {
+			return err
+		}
+	}
+	taken()
+	return nil
 }

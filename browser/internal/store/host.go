@@ -19,6 +19,8 @@ type hostKey struct {
 	engine string
 	locale string
 	dark   bool
+	// A process resumes TLS sessions across its storages, and checks no certificate when it does.
+	trustsAll bool
 }
 
 // Host is a running engine.
@@ -44,27 +46,46 @@ func (h *Host) CloseView(view string) {
 // Need returns the error for a capability that the engine lacks, or nil.
 func (h *Host) Need(capability engine.Capability) error { return need(h.Driver, capability) }
 
-// hostFor returns the running engine for a key, starting it if need be. The caller holds st.mu.
-func (st *Store) hostFor(ctx context.Context, chosen Choice, key hostKey) (*Host, error) {
-	if st.closed {
-		return nil, fail.ErrRemoved
+// slot is the place of one engine. Whoever starts or ends it takes the host out, which may be nil,
+// and puts it back, so that a slow start holds up only those who wait for that engine.
+type slot chan *Host
+
+func (st *Store) slotFor(key hostKey) slot {
+	st.mu.Lock()
+	defer st.mu.Unlock()
+	if st.hosts[key] == nil {
+		st.hosts[key] = make(slot, 1)
+		st.hosts[key] <- nil
 	}
-	if running := st.hosts[key]; running != nil {
-		if !running.exited.Load() {
-			return running, nil
-		}
+	return st.hosts[key]
+}
+
+// hostFor returns the running engine for a key, starting it if need be.
+func (st *Store) hostFor(ctx context.Context, chosen Choice, key hostKey) (running *Host, err error) {
+	place := st.slotFor(key)
+	select {
+	case running = <-place:
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	defer func() { place <- running }()
+	switch {
+	case st.closed.Load():
+		return running, fail.ErrRemoved
+	case running == nil:
+	case running.exited.Load():
 		_ = running.Engine.Close()
+	default:
+		return running, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeouts.Start)
 	defer cancel()
 	started := &Host{Driver: chosen.Driver}
 	config := engine.Config{Locale: key.locale, Dark: key.dark, Options: chosen.Asked.EngineOptions}
 	config.IsolatedScript, config.PageScript = script.ForFrames()
-	var err error
 	if started.Engine, err = chosen.Driver.Start(ctx, config, started.route); err != nil {
 		return nil, fmt.Errorf("%s: %w", chosen.Driver.Name, err)
 	}
-	st.hosts[key] = started
 	return started, nil
 }
 

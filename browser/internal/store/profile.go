@@ -1,20 +1,20 @@
 package store
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/webskiff/webskiff/browser/engine"
 	"github.com/webskiff/webskiff/browser/internal/fail"
-	"github.com/webskiff/webskiff/browser/internal/timeouts"
+	"github.com/webskiff/webskiff/internal/secret"
 	"github.com/webskiff/webskiff/internal/state"
 	"github.com/webskiff/webskiff/schema"
 )
@@ -28,14 +28,17 @@ type profileRecord struct {
 	Cookies []engine.Cookie `json:"cookies,omitempty"`
 	// Origins are those that may have local storage.
 	Origins []string `json:"origins,omitempty"`
+	// Secrets are those that were declared, which the profile's sites may show again.
+	Secrets []secret.Fingerprint `json:"secrets,omitempty"`
+	// Handed is local storage, by origin, that has yet to reach the engine's files.
+	Handed map[string]map[string]string `json:"handed,omitempty"`
 }
 
 // profile is a lasting storage's folder, locked by this process.
 type profile struct {
-	name, file string
-	release    func()
-
-	mu     sync.Mutex // guards record
+	name, file, dataDir string
+	release             func()
+	// record is what the file holds.
 	record profileRecord
 }
 
@@ -86,7 +89,7 @@ func (st *Store) attachProfile(s *Storage, name string) (err error) {
 	if err != nil {
 		return err
 	}
-	held := &profile{name: name, file: filepath.Join(dir, "profile.json")}
+	held := &profile{name: name, file: filepath.Join(dir, "profile.json"), dataDir: filepath.Join(dir, "data")}
 	if held.release, err = state.Lock(filepath.Join(dir, "lock")); errors.Is(err, state.ErrLocked) {
 		return schema.Errorf(schema.ProfileInUse, "the profile %q is in use by another webskiff process; close its browsers there, or use another profile", name)
 	} else if err != nil {
@@ -116,43 +119,21 @@ func (st *Store) attachProfile(s *Storage, name string) (err error) {
 			return schema.Errorf(schema.EngineUnavailable, "the profile %q needs its own engine: %v", name, err)
 		}
 	}
-	s.profile, s.options.Dir, s.origins = held, filepath.Join(dir, "data"), slices.Clone(held.record.Origins)
-	st.profiles[name] = s
+	s.profile, s.cookies, s.origins = held, setOf(held.record.Cookies), slices.Clone(held.record.Origins)
+	maps.Copy(s.handed, held.record.Handed)
+	s.Secrets.Recall(held.record.Secrets)
+	st.profiles[name] = s.jar
 	return nil
 }
 
-func (s *Storage) restoreCookies(ctx context.Context, running *Host) error {
-	if s.profile == nil {
+// write saves a record if it is new. The caller holds the jar's syncing.
+func (p *profile) write(record profileRecord) error {
+	if record.Engine = p.record.Engine; reflect.DeepEqual(record, p.record) {
 		return nil
 	}
-	s.profile.mu.Lock()
-	defer s.profile.mu.Unlock()
-	if len(s.profile.record.Cookies) == 0 {
-		return nil
+	if err := state.Write(p.file, record); err != nil {
+		return fmt.Errorf("the profile %q could not be saved, so its newest logins would end with this process: %w", p.name, err)
 	}
-	return running.Engine.SetCookies(ctx, engine.CookieChange{Storage: s.options.Storage, Cookies: s.profile.record.Cookies})
-}
-
-// SaveProfile writes the cookies out if they changed, so that even a kill loses no login.
-func (s *Storage) SaveProfile(running *Host) error {
-	if s.profile == nil || running == nil {
-		return nil
-	}
-	s.profile.mu.Lock()
-	defer s.profile.mu.Unlock()
-	ctx, cancel := context.WithTimeout(context.Background(), timeouts.Cleanup)
-	defer cancel()
-	cookies, err := s.Cookies(ctx, running)
-	if err != nil {
-		return nil //nolint:nilerr // the engine has gone, and the last record stands
-	}
-	record := profileRecord{Engine: s.profile.record.Engine, Cookies: cookies, Origins: s.Origins()}
-	if slices.Equal(record.Cookies, s.profile.record.Cookies) && slices.Equal(record.Origins, s.profile.record.Origins) {
-		return nil
-	}
-	if err := state.Write(s.profile.file, record); err != nil {
-		return err
-	}
-	s.profile.record = record
+	p.record = record
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/webskiff/webskiff/internal/secret"
 	"github.com/webskiff/webskiff/internal/state"
 	"github.com/webskiff/webskiff/schema"
 )
@@ -34,6 +35,8 @@ type SavedBrowser struct {
 	// LastIndex is written before a caller sees that number, so that not even a kill has it used again.
 	LastIndex int  `json:"lastIndex"`
 	Brief     bool `json:"brief,omitempty"`
+	// Secrets are those of a browser with no profile to keep them.
+	Secrets []secret.Fingerprint `json:"secrets,omitempty"`
 }
 
 func unknownBrowser(id string) error {

@@ -15,37 +15,33 @@ import (
 	"github.com/webskiff/webskiff/browser/internal/fail"
 	"github.com/webskiff/webskiff/browser/internal/timeouts"
 	"github.com/webskiff/webskiff/internal/netpolicy"
-	"github.com/webskiff/webskiff/internal/secret"
 	"github.com/webskiff/webskiff/schema"
 )
 
-// maxOrigins bounds the origins whose local storage an export visits.
-const maxOrigins = 200
-
-// Storage is the cookies, site data and network rules that some tabs share.
+// Storage is the site data and network rules that some tabs share.
 type Storage struct {
 	// These are fixed once Acquire has returned.
 	Settings schema.StorageSettings
 	Policy   netpolicy.Policy
 	Choice   Choice
 	options  engine.StorageOptions
-	profile  *profile // nil when throwaway
+	isKeeper bool
+	*jar
 
-	// Secrets are hidden in all that the storage's tabs return.
-	Secrets secret.Set
-	users   atomic.Int32
-	// host has the storage open. Store.mu guards it.
-	host *Host
-
-	// mu guards origins.
-	mu      sync.Mutex
-	origins []string
+	users atomic.Int32
+	// closed is closed once the last user has gone, and the engine has let go.
+	closed chan struct{}
+	// opening guards host, which has the storage open.
+	opening sync.Mutex
+	host    *Host
+	// copied is the local storage, by origin, as it was last copied or handed over. The jar's mu guards it.
+	copied map[string]map[string]string
 }
 
 var languageTag = regexp.MustCompile(`^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*$`)
 
 func (st *Store) newStorage(settings schema.StorageSettings, chosen Choice) (*Storage, error) {
-	s := &Storage{Settings: settings, Choice: chosen}
+	s := &Storage{Settings: settings, Choice: chosen, closed: make(chan struct{}), copied: map[string]map[string]string{}}
 	if locale := s.hostKey().locale; locale != "" && !languageTag.MatchString(locale) {
 		return nil, fail.Invalid("locale %q is not a language tag such as de-DE", settings.Locale)
 	}
@@ -64,7 +60,7 @@ func (s *Storage) ID() string { return s.options.Storage }
 func (s *Storage) hostKey() hostKey {
 	// Shells and operating systems write de_DE.UTF-8.
 	locale, _, _ := strings.Cut(strings.ReplaceAll(strings.TrimSpace(s.Settings.Locale), "_", "-"), ".")
-	return hostKey{s.Choice.key, locale, s.Settings.ColorScheme == "dark"}
+	return hostKey{s.Choice.key, locale, s.Settings.ColorScheme == "dark", s.Settings.IgnoreHTTPSErrors && !s.Choice.Driver.Can(engine.Attach)}
 }
 
 // Acquire returns the storage that a new browser asks for, with one more user. shared is that of the
@@ -77,47 +73,137 @@ func (st *Store) Acquire(params schema.OpenParams, shared *Storage) (*Storage, e
 	if err != nil {
 		return nil, err
 	}
+	if shared != nil {
+		return st.share(params.StorageSettings, shared)
+	}
 	st.mu.Lock()
 	defer st.mu.Unlock()
-	if shared == nil {
-		params.Profile = st.profileFor(params, chosen)
-		if shared = st.profiles[strings.ToLower(params.Profile)]; shared != nil && chosen.excludes(shared.Choice.Driver.Name) {
-			return nil, wrongEngine(params.Profile, shared.Choice.Driver.Name)
-		}
+	name := st.profileFor(params, chosen)
+	home := st.profiles[strings.ToLower(name)]
+	// A profile's folder is free only once its engine has let go.
+	for ; home != nil && home.closing() != nil; home = st.profiles[strings.ToLower(name)] {
+		leaving := home.closing()
+		st.mu.Unlock()
+		<-leaving.closed
+		st.mu.Lock()
 	}
-	if shared != nil {
-		if !reflect.ValueOf(params.StorageSettings).IsZero() && !reflect.DeepEqual(params.StorageSettings, shared.Settings) {
-			return nil, fail.Invalid("that storage is open with other settings (locale, colorScheme, proxy, ignoreHttpsErrors, block, allowedOrigins, downloadDir); leave them out, or use another profile or a private browser")
+	if home != nil {
+		first := home.members[0]
+		if chosen.excludes(first.Choice.Driver.Name) {
+			return nil, wrongEngine(name, first.Choice.Driver.Name)
 		}
-		shared.AddUser()
-		return shared, nil
+		if reflect.ValueOf(params.StorageSettings).IsZero() {
+			params.StorageSettings = withoutPolicy(first.Settings)
+		}
+		return st.member(home, params.StorageSettings, first.Choice)
 	}
 	s, err := st.newStorage(params.StorageSettings, chosen)
-	if err == nil && params.Profile != "" {
-		err = st.attachProfile(s, params.Profile)
-	}
 	if err != nil {
 		return nil, err
 	}
-	s.AddUser()
-	return s, nil
+	if s.jar = newJar(); name != "" {
+		if err := st.attachProfile(s, name); err != nil {
+			return nil, err
+		}
+	}
+	return s.enrol(), nil
 }
 
-// AddUser keeps the storage open until one more Release.
-func (s *Storage) AddUser() { s.users.Add(1) }
+// withoutPolicy leaves the settings that say nothing of what a browser may reach or trust.
+func withoutPolicy(settings schema.StorageSettings) schema.StorageSettings {
+	return schema.StorageSettings{Locale: settings.Locale, ColorScheme: settings.ColorScheme, DownloadDir: settings.DownloadDir}
+}
+
+// share keeps the other browser's restrictions unless it is given its own. Trust is never passed on.
+func (st *Store) share(settings schema.StorageSettings, other *Storage) (*Storage, error) {
+	theirs := other.Settings
+	wanted := schema.StorageSettings{
+		Locale: cmp.Or(settings.Locale, theirs.Locale), ColorScheme: cmp.Or(settings.ColorScheme, theirs.ColorScheme), DownloadDir: cmp.Or(settings.DownloadDir, theirs.DownloadDir),
+		Proxy: cmp.Or(settings.Proxy, theirs.Proxy), IgnoreHTTPSErrors: settings.IgnoreHTTPSErrors, Block: settings.Block, AllowedOrigins: settings.AllowedOrigins,
+	}
+	if wanted.Block == nil {
+		wanted.Block = theirs.Block
+	}
+	if wanted.AllowedOrigins == nil {
+		wanted.AllowedOrigins = theirs.AllowedOrigins
+	}
+	if !reflect.DeepEqual(withoutPolicy(wanted), withoutPolicy(theirs)) {
+		return nil, fail.Invalid("shareWith takes the other browser's locale, colorScheme and downloadDir; leave them out")
+	}
+	if !other.AddUser() {
+		return nil, schema.Errorf(schema.UnknownBrowser, "the browser to share with has been removed")
+	}
+	defer st.Release(other)
+	st.mu.Lock()
+	defer st.mu.Unlock()
+	return st.member(other.jar, wanted, other.Choice)
+}
+
+// member returns the jar's storage with the given settings, with one more user. The caller holds st.mu.
+func (st *Store) member(home *jar, settings schema.StorageSettings, chosen Choice) (*Storage, error) {
+	for _, each := range home.members {
+		if reflect.DeepEqual(each.Settings, settings) && each.AddUser() {
+			return each, nil
+		}
+	}
+	s, err := st.newStorage(settings, chosen)
+	if err != nil {
+		return nil, err
+	}
+	s.jar = home
+	return s.enrol(), nil
+}
+
+// enrol adds a new storage to its jar, with one user. The caller holds st.mu.
+func (s *Storage) enrol() *Storage {
+	if s.isKeeper = s.keeper == nil; s.isKeeper {
+		if s.keeper = s; s.profile != nil {
+			s.options.Dir = s.profile.dataDir
+		}
+	}
+	s.members = append(s.members, s)
+	s.users.Store(1)
+	return s
+}
+
+// closing returns a member whose last user has gone, or nil. The caller holds st.mu.
+func (j *jar) closing() *Storage {
+	for _, each := range j.members {
+		if each.users.Load() == 0 {
+			return each
+		}
+	}
+	return nil
+}
+
+// AddUser keeps the storage open until one more Release. It reports false if that is too late.
+func (s *Storage) AddUser() bool {
+	for users := s.users.Load(); users > 0; users = s.users.Load() {
+		if s.users.CompareAndSwap(users, users+1) {
+			return true
+		}
+	}
+	return false
+}
 
 // Connect returns the engine that has the storage open, which is a new one after a crash.
 func (st *Store) Connect(ctx context.Context, s *Storage) (*Host, error) {
-	st.mu.Lock()
-	defer st.mu.Unlock()
 	for _, needed := range s.options.Needs() {
 		if err := need(s.Choice.Driver, needed); err != nil {
 			return nil, err
 		}
 	}
 	running, err := st.hostFor(ctx, s.Choice, s.hostKey())
-	if err != nil || running == s.host {
-		return running, err
+	if err != nil {
+		return nil, err
+	}
+	s.opening.Lock()
+	defer s.opening.Unlock()
+	if s.users.Load() == 0 {
+		return nil, fail.ErrRemoved
+	}
+	if running == s.host {
+		return running, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeouts.Start)
 	defer cancel()
@@ -125,46 +211,34 @@ func (st *Store) Connect(ctx context.Context, s *Storage) (*Host, error) {
 		return nil, err
 	}
 	s.host = running
-	return running, s.restoreCookies(ctx, running)
+	return running, s.join(ctx, s, running)
 }
 
 // Release drops one user of a storage, and closes it after the last.
 func (st *Store) Release(s *Storage) {
-	st.mu.Lock()
-	defer st.mu.Unlock()
 	if s.users.Add(-1) > 0 {
 		return
 	}
-	if s.host != nil {
-		Cleanup(s.host.Engine.CloseStorage, engine.StorageRef{Storage: s.options.Storage})
+	defer close(s.closed)
+	s.opening.Lock()
+	if s.leave(s); s.host != nil {
+		Cleanup(s.host.Engine.CloseStorage, engine.StorageRef{Storage: s.ID()})
 	}
-	if s.profile != nil {
+	s.opening.Unlock()
+	st.mu.Lock()
+	defer st.mu.Unlock()
+	if s.members = slices.DeleteFunc(s.members, func(each *Storage) bool { return each == s }); s.isKeeper {
+		s.keeper = nil
+	}
+	if len(s.members) == 0 && s.profile != nil {
 		delete(st.profiles, s.profile.name)
 		s.profile.release()
 	}
 }
 
-// NoteOrigin remembers an origin that may now have local storage.
-func (s *Storage) NoteOrigin(origin string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if strings.HasPrefix(origin, "http") && !slices.Contains(s.origins, origin) {
-		s.origins = append(s.origins[max(0, len(s.origins)+1-maxOrigins):], origin)
-	}
-}
-
-// Origins lists those that may have local storage.
-func (s *Storage) Origins() []string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return slices.Clone(s.origins)
-}
-
 // Cookies lists the storage's cookies in a fixed order.
 func (s *Storage) Cookies(ctx context.Context, running *Host) ([]engine.Cookie, error) {
 	cookies, err := running.Engine.Cookies(ctx, engine.StorageRef{Storage: s.options.Storage})
-	slices.SortFunc(cookies, func(a, b engine.Cookie) int {
-		return cmp.Or(cmp.Compare(a.Domain, b.Domain), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Name, b.Name))
-	})
+	slices.SortFunc(cookies, byPlace)
 	return cookies, err
 }

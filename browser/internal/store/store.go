@@ -6,7 +6,10 @@ import (
 	"crypto/rand"
 	"encoding/hex"
 	"errors"
+	"maps"
+	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/webskiff/webskiff/browser/engine"
 	"github.com/webskiff/webskiff/schema"
@@ -30,18 +33,17 @@ type Store struct {
 	// choices holds a func() (Choice, error) for each engine that was asked for.
 	choices sync.Map
 
-	// mu guards the fields below, and each storage's host. It is held across calls to engines, so
-	// nothing that handles an event may take it.
+	closed atomic.Bool
+	// mu guards the fields below, and each jar's members. It is never held across a call to an engine.
 	mu       sync.Mutex
-	hosts    map[hostKey]*Host
-	profiles map[string]*Storage
-	closed   bool
+	hosts    map[hostKey]slot
+	profiles map[string]*jar
 }
 
 // New returns an empty store. No engine starts until a storage needs it.
 func New(options Options) *Store {
 	options.Engine = cmp.Or(options.Engine, "auto")
-	return &Store{options: options, hosts: map[hostKey]*Host{}, profiles: map[string]*Storage{}}
+	return &Store{options: options, hosts: map[hostKey]slot{}, profiles: map[string]*jar{}}
 }
 
 // Lasting reports whether browsers are saved.
@@ -56,17 +58,22 @@ func (st *Store) Warn(trouble error) {
 
 // Close ends every engine, and unlocks every profile.
 func (st *Store) Close() error {
+	st.closed.Store(true)
+	st.mu.Lock()
+	places := slices.Collect(maps.Values(st.hosts))
+	st.mu.Unlock()
+	var failures []error
+	for _, place := range places {
+		if running := <-place; running != nil {
+			failures = append(failures, running.Engine.Close())
+		}
+		place <- nil
+	}
 	st.mu.Lock()
 	defer st.mu.Unlock()
-	st.closed = true
-	var failures []error
-	for _, running := range st.hosts {
-		failures = append(failures, running.Engine.Close())
-	}
 	for _, held := range st.profiles {
 		held.profile.release()
 	}
-	clear(st.hosts)
 	clear(st.profiles)
 	return errors.Join(failures...)
 }

@@ -114,6 +114,8 @@ func (c Call) Explain(err error) error {
 		return cause
 	case errors.Is(err, engine.ErrGone):
 		return fmt.Errorf("%w: it navigated during the call", err)
+	case c.Tab.State().Loading:
+		return schema.Errorf(schema.Timeout, "the page did not answer in %s, and waits for a server to send the next one; wait longer, or give that up with page.reload or browser.open", c.Elapsed().Round(100*time.Millisecond))
 	}
 	return schema.Errorf(schema.Timeout, "the page did not answer in %s; if a script has it stuck, page.reload frees it", c.Elapsed().Round(100*time.Millisecond))
 }

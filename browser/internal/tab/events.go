@@ -3,15 +3,12 @@ package tab
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/webskiff/webskiff/browser/engine"
 	"github.com/webskiff/webskiff/browser/internal/fail"
 	"github.com/webskiff/webskiff/browser/internal/pagewire"
-	"github.com/webskiff/webskiff/browser/internal/runes"
 	"github.com/webskiff/webskiff/browser/internal/store"
-	"github.com/webskiff/webskiff/browser/internal/weburl"
 	"github.com/webskiff/webskiff/schema"
 )
 
@@ -22,6 +19,8 @@ func (t *Tab) handle(from *store.Host, event engine.Event) {
 	switch event.Kind {
 	case engine.Popup:
 		t.adoptPopup(from, event.Opened)
+	case engine.DownloadStarted, engine.DownloadEnded:
+		t.noteDownload(event)
 	case engine.Closed:
 		t.update(func() {
 			t.state.Ended = fail.ErrClosed
@@ -44,6 +43,7 @@ func (t *Tab) record(from *store.Host, event engine.Event) {
 		t.state.URL, t.state.Title, t.state.Status = event.URL, "", event.Status
 		t.state.LoadsEnded++
 		t.state.Commits++
+		t.dismissesDialogs = false
 	case engine.LoadFailed:
 		t.state.Loading, t.state.Failure = false, &event
 		t.state.LoadsEnded++
@@ -56,24 +56,17 @@ func (t *Tab) record(from *store.Host, event engine.Event) {
 	case engine.Message:
 		t.takeMessage(event)
 	case engine.Dialog:
-		t.state.Dialog = &event
-		t.interruptCall(fail.ErrDialog)
+		t.noteDialog(from, event)
 	case engine.DialogClosed:
 		t.state.Dialog = nil
 	case engine.FileChooser:
 		t.answerChooser(from, event)
 	case engine.Authentication:
 		t.answerChallenge(from, event)
-	case engine.DownloadStarted:
-		t.state.Download, t.state.Downloading = &schema.Download{URL: runes.Shorten(event.URL, weburl.MaxShown)}, true
-	case engine.DownloadEnded:
-		t.state.Download, t.state.Downloading = &schema.Download{URL: runes.Shorten(event.URL, weburl.MaxShown), Path: event.Path, Error: event.Text}, false
-		if saved, err := os.Stat(event.Path); err == nil {
-			t.state.Download.Bytes = saved.Size()
-		}
 	case engine.Crashed:
 		t.state.Crashed = fmt.Errorf("%w: %s; page.reload or browser.open revives this browser", engine.ErrCrashed, event.Text)
-		t.state.Loading, t.state.Downloading, t.state.Dialog = false, false, nil
+		t.state.Loading, t.state.Dialog = false, nil
+		t.state.failDownloads(event.Text)
 		t.dropFrames()
 		t.interruptCall(t.state.Crashed)
 	}
@@ -110,26 +103,4 @@ func (t *Tab) Console(thenClear bool) schema.Console {
 		t.console = schema.Console{}
 	}
 	return copied
-}
-
-func (t *Tab) adoptPopup(from *store.Host, view string) {
-	t.mu.Lock()
-	options, login := t.view, t.login
-	t.mu.Unlock()
-	options.View = view
-	popup := t.Set.newTab(store.NewID(), t.Storage, options)
-	popup.opener, popup.Journal, popup.host, popup.login = t, t.Journal, from, login
-	popup.isBrief = t.IsBrief()
-	if t.Set.add(popup) != nil {
-		go from.CloseView(view)
-		return
-	}
-	t.Storage.AddUser()
-	from.Listen(view, popup.handle)
-	t.update(func() { t.state.Popup = popup })
-}
-
-// ReplacePopup records that the newest popup was only a download, and puts back the one before it.
-func (t *Tab) ReplacePopup(earlier *Tab, download *schema.Download) {
-	t.update(func() { t.state.Popup, t.state.Download = earlier, download })
 }

@@ -10,10 +10,15 @@ import (
 	"github.com/webskiff/webskiff/browser/internal/fail"
 	"github.com/webskiff/webskiff/browser/internal/runes"
 	"github.com/webskiff/webskiff/browser/internal/store"
+	"github.com/webskiff/webskiff/browser/internal/timeouts"
 	"github.com/webskiff/webskiff/schema"
 )
 
-const maxDialogText = 2000
+const (
+	maxDialogText = 2000
+	// endlessDialogs is how many in a row show that a page will not stop.
+	endlessDialogs = 4
+)
 
 // ErrNoDialog refuses an answer when nothing has asked.
 var ErrNoDialog = fail.Refuse("no_dialog", "No dialog is open.")
@@ -52,6 +57,30 @@ func (t *Tab) AnswerDialog(ctx context.Context, accept bool, text *string) error
 	}
 	running, _ := t.View()
 	return running.Engine.Answer(ctx, engine.Answer{View: dialog.View, Prompt: dialog.Prompt, Accept: accept, Text: *cmp.Or(text, &dialog.Default)})
+}
+
+// DismissDialogs closes the open dialog, and each that the document opens until it is replaced or the
+// call ends. Only the question whether to leave is still passed on. It reports whether they keep coming.
+func (c Call) DismissDialogs() (areEndless bool, err error) {
+	t, before := c.Tab, c.Tab.State().dialogsDismissed
+	t.update(func() { t.dismissesDialogs = true })
+	err = t.AnswerDialog(c.Ctx, false, nil)
+	for count := 1; err == nil && count <= endlessDialogs; count++ {
+		if c.Within(timeouts.Handover).Until(func(now State) bool { return now.dialogsDismissed >= before+count }) != nil {
+			return false, nil //nolint:nilerr // no more came
+		}
+	}
+	return err == nil, err
+}
+
+func (t *Tab) noteDialog(from *store.Host, event engine.Event) {
+	if t.dismissesDialogs && event.Type != "beforeunload" {
+		t.state.dialogsDismissed++
+		go store.Cleanup(from.Engine.Answer, engine.Answer{View: event.View, Prompt: event.Prompt})
+		return
+	}
+	t.state.Dialog = &event
+	t.interruptCall(fail.ErrDialog)
 }
 
 // OfferFiles sets the files that the next chooser gets. With none, it is dismissed.

@@ -48,12 +48,16 @@ func (t *Tab) run(ctx context.Context, task Task) (any, error) {
 	if ended := t.State().Ended; ended != nil {
 		return nil, ended
 	}
+	t.Storage.ShareCookies()
 	result, err := task.Run(c)
+	t.update(func() { t.dismissesDialogs = false })
 	if errors.Is(err, engine.ErrCrashed) {
 		// A call can fail ahead of the event that says why. The next one must find the crash known, to revive the page.
 		_ = c.Overtime(timeouts.Cleanup).Until(hasCrashed)
 	}
-	t.Keep()
+	if unsaved := t.Keep(); err == nil {
+		result, err = t.tellUnsaved(result, unsaved)
+	}
 	if err != nil {
 		failure := fail.Classify(c.Explain(err))
 		failure.Message, failure.Delivered = t.Storage.Secrets.Hide(failure.Message), c.Delivered()

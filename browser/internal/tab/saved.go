@@ -2,14 +2,20 @@ package tab
 
 import (
 	"cmp"
+	"context"
 	"errors"
+	"fmt"
 	"reflect"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/webskiff/webskiff/browser/engine"
 	"github.com/webskiff/webskiff/browser/internal/journal"
+	"github.com/webskiff/webskiff/browser/internal/pagewire"
 	"github.com/webskiff/webskiff/browser/internal/store"
+	"github.com/webskiff/webskiff/browser/internal/timeouts"
+	"github.com/webskiff/webskiff/browser/internal/weburl"
 	"github.com/webskiff/webskiff/schema"
 )
 
@@ -21,12 +27,47 @@ type savedFile struct {
 	removed bool
 }
 
-// Keep saves what must outlast this process. A browser that is gone has nothing to save.
-func (t *Tab) Keep() {
-	if t.State().Ended == nil {
-		running, _ := t.View()
-		t.Set.Store.Warn(errors.Join(t.Storage.SaveProfile(running), t.save()))
+// Keep saves what must outlast this process, and warns if it cannot. A browser that is gone has nothing to save.
+func (t *Tab) Keep() error {
+	if t.State().Ended != nil {
+		return nil //nolint:nilerr // that is why the tab is gone, and no failure to save
 	}
+	t.handOverLocalStorage()
+	err := errors.Join(t.Storage.Keep(), t.save())
+	t.Set.Store.Warn(err)
+	return err
+}
+
+func (t *Tab) handOverLocalStorage() {
+	now := t.State()
+	if origin := weburl.Origin(now.URL); !t.Storage.IsKeeper() && now.Dialog == nil && strings.HasPrefix(origin, "http") {
+		ctx, cancel := context.WithTimeout(context.Background(), timeouts.Probe)
+		defer cancel()
+		if items, err := Get(ctx, now.Main, pagewire.ReadStorage); err == nil && t.State().Commits == now.Commits {
+			t.Storage.Hand(origin, items)
+		}
+	}
+}
+
+// tellUnsaved puts a failure to save among a result's errors. A result that has none fails instead,
+// but only the first, so that the logins can still be exported.
+func (t *Tab) tellUnsaved(result any, unsaved error) (any, error) {
+	wasTold := t.Carried.unsaved
+	if t.Carried.unsaved = unsaved != nil; unsaved == nil {
+		return result, nil
+	}
+	switch told := result.(type) {
+	case schema.Outcome:
+		told.Errors = append(told.Errors, unsaved.Error())
+		return told, nil
+	case schema.Opened:
+		told.Errors = append(told.Errors, unsaved.Error())
+		return told, nil
+	}
+	if wasTold {
+		return result, nil
+	}
+	return nil, schema.Errorf(schema.FileAccess, "the call was carried out, but %v", unsaved)
 }
 
 func (t *Tab) save() error {
@@ -40,17 +81,20 @@ func (t *Tab) save() error {
 		Created: cmp.Or(t.file.written.Created, time.Now()), URL: info.URL, Title: info.Title, Size: info.Size,
 		Profile: info.Profile, Engine: t.Storage.Choice.Asked, Settings: t.Storage.Settings, Journal: t.Journal.Owner,
 	}
+	if info.Profile == "" {
+		record.Secrets = t.Storage.Secrets.Fingerprints()
+	}
 	t.mu.Lock()
 	record.UserAgent, record.LastIndex, record.Brief = t.view.UserAgent, t.lastIndex, t.isBrief
 	t.mu.Unlock()
 	if t.file.removed || reflect.DeepEqual(record, t.file.written) {
 		return nil
 	}
-	err := t.Set.Store.Save(t.ID, record)
-	if err == nil {
-		t.file.written = record
+	if err := t.Set.Store.Save(t.ID, record); err != nil {
+		return fmt.Errorf("the browser could not be saved, and would resume as it was before: %w", err)
 	}
-	return err
+	t.file.written = record
+	return nil
 }
 
 func (t *Tab) unsave() {
@@ -81,6 +125,9 @@ func (s *Set) resume(id string) (*Tab, error) {
 	home, err := s.Store.Acquire(schema.OpenParams{Profile: saved.Profile, Private: saved.Profile == "", EngineChoice: saved.Engine, StorageSettings: saved.Settings}, nil)
 	if err != nil {
 		return nil, err
+	}
+	if saved.Profile == "" {
+		home.Secrets.Recall(saved.Secrets)
 	}
 	t := s.newTab(id, home, engine.ViewOptions{Width: saved.Size.Width, Height: saved.Size.Height, UserAgent: saved.UserAgent})
 	t.state = State{URL: cmp.Or(saved.URL, t.state.URL), Title: saved.Title, Asleep: true}

@@ -52,6 +52,8 @@ type Tab struct {
 	lastIndex int
 	isBrief   bool
 	console   schema.Console
+	// dismissesDialogs says that the document is being left, and may not hold the tab.
+	dismissesDialogs bool
 	// offered holds the files that the next chooser gets.
 	offered []string
 	// hide ends the showing of the tab to a person. It is nil when none can see it.
@@ -75,13 +77,13 @@ type State struct {
 	// Failure is why the latest load failed, if it did.
 	Failure *engine.Event
 	// These only grow.
-	LoadsStarted, LoadsEnded, Commits, FramesMade, Choosers int
+	LoadsStarted, LoadsEnded, Commits, FramesMade, Choosers, PopupsRefused, transfersBegun, dialogsDismissed int
 
 	ScriptsLoading int
 	// Popup and Download are the newest of their kind.
 	Popup          *Tab
 	Download       *schema.Download
-	Downloading    bool
+	Transfers      []Transfer
 	ChooserRefused bool
 }
 
@@ -99,6 +101,8 @@ type Carried struct {
 	// Reader is what brief replies have told, and Reply the lines for the one that is being made.
 	Reader brief.Reader
 	Reply  brief.Reply
+	// unsaved says that the caller has heard that saving fails.
+	unsaved bool
 }
 
 // Mouse is where the mouse is, and which button is down.
@@ -178,7 +182,7 @@ func (t *Tab) Info() schema.BrowserInfo {
 
 // end fails the tab's calls, present and future.
 func (t *Tab) end(why error) {
-	t.Keep()
+	_ = t.Keep()
 	t.StopShowing()
 	t.update(func() {
 		if t.state.Ended == nil {

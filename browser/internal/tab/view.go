@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/webskiff/webskiff/browser/engine"
+	"github.com/webskiff/webskiff/browser/internal/pagewire"
 	"github.com/webskiff/webskiff/browser/internal/store"
 	"github.com/webskiff/webskiff/browser/internal/timeouts"
 	"github.com/webskiff/webskiff/schema"
@@ -68,6 +69,15 @@ func (t *Tab) Kill(ctx context.Context) error {
 		return err
 	}
 	return t.Until(ctx, hasCrashed)
+}
+
+// EndLoad gives up a load that keeps the page from being read, on an engine where one does.
+func (t *Tab) EndLoad(ctx context.Context) {
+	if now := t.State(); now.Loading && now.Main != nil {
+		running, view := t.View()
+		message, _ := pagewire.Heading.Encode(pagewire.None{})
+		_, _ = running.Engine.Call(ctx, engine.Call{View: view, Frame: now.Main.ID, Message: message, EndsLoad: true})
+	}
 }
 
 func hasCrashed(now State) bool { return now.Crashed != nil }

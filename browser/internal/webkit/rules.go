@@ -27,6 +27,8 @@ func contentRules(options engine.StorageOptions) string {
 	}
 	if len(options.AllowedOrigins) > 0 {
 		add("block", ".*")
+		// A popup that is stopped here goes unreported, so it opens, and its load is stopped.
+		add("ignore-previous-rules", ".*", "popup")
 		for _, local := range []string{"^about:", "^data:", "^blob:"} {
 			add("ignore-previous-rules", local)
 		}

@@ -11,8 +11,12 @@ function onNavigate(event: Event): void {
   if (downloadRequest !== null) webskiffHost(`download ${destination.url.slice(0, 4000)}`);
 }
 
-/** Answers a file chooser where the browser cannot read our files. */
-function choose(this: HTMLInputElement, files: SentFile[]): void {
+/** Answers a file chooser where the browser cannot read our files, or dismisses one. */
+function choose(this: HTMLInputElement, files: SentFile[] | null): void {
+  if (!files?.length) {
+    this.dispatchEvent(new Event('cancel', { bubbles: true }));
+    return;
+  }
   this.files = transferOf(files).files;
   for (const type of ['input', 'change']) this.dispatchEvent(new Event(type, { bubbles: true }));
 }

@@ -87,8 +87,8 @@ export interface Busy {
   version: number;
   /** Blank says that the page shows nothing yet. */
   blank: boolean;
-  /** Saving says that the action followed a link that saves a file. */
-  saving: boolean;
+  /** Saving counts the links that the action followed which save a file. */
+  saving: number;
 }
 
 /** Changes are what happened in one frame. */

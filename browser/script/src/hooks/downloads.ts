@@ -7,21 +7,21 @@ import { borrow, hookMethod, hookSetter, listen } from './natives.ts';
 const matches = borrow(Element.prototype.matches);
 const composedPath = borrow(Event.prototype.composedPath);
 
-let click: Event | undefined;
+const clicks = new Set<Event>();
 
 function onClick(event: Event): void {
   const path = composedPath(event);
   for (let i = 0; i < path.length; i++) {
     const saves =
       (path[i] as Node).nodeType === 1 && matches(path[i], ':any-link[download]:not([href^="javascript:"])');
-    if (saves && isWatched(currentCause())) click = event;
+    if (saves && isWatched(currentCause())) clicks.add(event);
   }
 }
 
-export const isSaving = (): boolean => click?.defaultPrevented === false;
+export const filesPromised = (): number => [...clicks].filter((click) => !click.defaultPrevented).length;
 
 export function forgetSaving(): void {
-  click = undefined;
+  clicks.clear();
 }
 
 export function hookDownloads(): void {

@@ -4,14 +4,17 @@
 import { hookCanvas, wasDrawnOn, watchCanvases } from './canvas.ts';
 import { author, beginAction, endAction, outstanding } from './cause.ts';
 import { answer, offerChannel, showRoot, tell } from './channel.ts';
+import { hookClipboard } from './clipboard.ts';
 import { hookConsole } from './console.ts';
 import { hookConversations } from './conversations.ts';
-import { forgetSaving, hookDownloads, isSaving } from './downloads.ts';
+import { filesPromised, forgetSaving, hookDownloads } from './downloads.ts';
 import { hookEvents } from './events.ts';
 import { hookListeners, tellListeners } from './listeners.ts';
 import { hookMethod, whenSettled } from './natives.ts';
 import { hookNetwork } from './network.ts';
+import { hookPickers } from './pickers.ts';
 import { hookPorts } from './ports.ts';
+import { hookRequestsToBrowser } from './requests.ts';
 import { hookTimers } from './timers.ts';
 import { hookValidation, isChecking } from './validation.ts';
 import { forgetWrites, takeWrites } from './writes.ts';
@@ -39,6 +42,9 @@ function install(): void {
   hookCanvas();
   hookConsole();
   hookDownloads();
+  hookRequestsToBrowser();
+  hookClipboard();
+  hookPickers();
   hookMethod(Element.prototype, 'attachShadow', (call) => {
     const root = call() as ShadowRoot;
     showRoot(root);
@@ -65,7 +71,7 @@ function install(): void {
   answer('author', author);
   answer('listeners', tellListeners);
   answer('drawn', () => (wasDrawnOn() ? 'yes' : ''));
-  answer('saving', () => (isSaving() ? 'yes' : ''));
+  answer('saving', () => `${filesPromised()}`);
   answer('writes', takeWrites);
   answer('checking', () => (isChecking() ? 'yes' : ''));
   answer('evaluate', evaluate);
