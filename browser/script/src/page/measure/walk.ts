@@ -76,8 +76,8 @@ function layoutOf({ tag, role, placed }: Box, display: string, inRow: boolean): 
   if (tag === 'tr' || role === 'row' || display === 'table-row') return 'row';
   if (tag === 'td' || tag === 'th' || display === 'table-cell' || /^(cell|gridcell|columnheader|rowheader)$/.test(role))
     return 'cell';
-  if (display === 'inline' || display === 'contents' || display.startsWith('ruby'))
-    return tag === 'text' ? 'spaced' : 'inline';
+  if (tag === 'text') return 'spaced';
+  if (display === 'inline' || display === 'contents' || display.startsWith('ruby')) return 'inline';
   return inRow || placed === 'absolute' || display === 'none' || display.startsWith('inline') ? 'spaced' : 'block';
 }
 

@@ -1,7 +1,7 @@
 // Finds the boxes that a name, a role or a text stands for.
 
 import { type Box, type Control, childBoxes, isInside, isListItem, isRegion, isRepeated, type Reading } from './box.ts';
-import { contentText } from './content.ts';
+import { contentText, ownText } from './content.ts';
 import { givenName } from './names.ts';
 import { loosely, tidy } from './text.ts';
 
@@ -84,6 +84,8 @@ export function* matchesFor({ name, role, text, asScope }: Words, scope: Box, re
       if (role) yield regions.filter((box) => withText(box, 1, (each) => each === wanted).length > 0);
     }
     if (!asScope) yield named((each) => startsWithWords(loosely(each), wanted));
+    // A button's label may be a tooltip, while a person calls it by the words on it.
+    if (!asScope) yield controls.filter((each) => !isRegion(each) && loosely(ownText(each.box)) === wanted).map(({ box }) => box);
     if (!asScope || role) return;
   }
   const least = wanted.replace(/\s/g, '').length;

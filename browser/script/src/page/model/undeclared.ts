@@ -64,7 +64,7 @@ function itemsOf(box: Box): Box[] {
   const [first] = children;
   if (hasOwnText || !first || (box.tag === 'svg' && first.attributes.class === undefined)) return [];
   if (box.tag === 'table') return children.filter((child) => child.tag === 'tbody').flatMap(itemsOf);
-  if (children.length === 1) return isListItem(first) || first.tag === 'tr' ? children : itemsOf(first);
+  if (children.length === 1) return isListItem(first) || first.tag === 'tr' ? children : first.control ? [] : itemsOf(first);
   // Short captions side by side may be separate commands. If not, a click on either still reaches the listener.
   const isCommand = (child: Box): boolean =>
     child.layout !== 'block' &&
@@ -125,13 +125,17 @@ function addItems(box: Box): number {
   return items.length + commands.length;
 }
 
+/** Words with a tooltip of their own have nothing more to show under the pointer. */
+const revealsMore = ({ listens, chars, attributes }: Box): boolean =>
+  (listens & Listens.hover) !== 0 && !(chars > 0 && Object.keys(attributes).some((name) => /^title$|tooltip/.test(name)));
+
 function kindOf(box: Box, signs: { grabs: boolean; activates: boolean }, inside: Inside): Kind | undefined {
   if (box.tag === 'form') return inside.controls > 0 && !box.submits ? 'form' : undefined;
   if (signs.grabs) return 'drag';
   if (box.listens & Listens.drop) return 'drop';
   if (box.scroll) return 'scroll';
   if (box.chars > MAX_CONTROL_CHARS || box.modal) return undefined;
-  if (inside.controls === 0) return signs.activates ? 'button' : box.listens & Listens.hover ? 'hover' : undefined;
+  if (inside.controls === 0) return signs.activates ? 'button' : revealsMore(box) ? 'hover' : undefined;
   const isItem = box.cursor === 'pointer' || (isRepeated(box) && isCard(box));
   return signs.activates && isItem && box.chars > inside.chars ? 'button' : undefined;
 }
