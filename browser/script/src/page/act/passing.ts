@@ -1,15 +1,14 @@
 // Notices words that an action shows for a while, such as a toast, which the reading at its end would miss.
 
+import { contains, elementAt } from '../measure/dom.ts';
 import { isBox, type Reading, visit } from '../model/box.ts';
-import { tidy } from '../model/text.ts';
+import { isWorkInProgress, tidy } from '../model/text.ts';
 
 const MAX_WATCHED = 40;
 const MAX_CHARS = 300;
 /** What shows for less than this is a step in drawing the page, and nobody reads it. */
 const READABLE_MS = 200;
 const MAX_TOLD = 3;
-/** "Saving…" */
-const AT_WORK = /^\p{L}[^\n]{2,40}(…|\.\.\.)$/u;
 
 interface Sighting {
   element: HTMLElement;
@@ -17,11 +16,18 @@ interface Sighting {
   last: number;
 }
 
+function isShown(element: HTMLElement): boolean {
+  const { opacity, visibility } = getComputedStyle(element);
+  return opacity !== '0' && visibility === 'visible' && element.offsetWidth > 1 && element.offsetHeight > 1;
+}
+
+/** In a control, such words are a caption: "Save as…". A disabled one may say "Saving…". */
+const saysAtWork = (element: Element, text: string): boolean =>
+  isWorkInProgress(text) && !element.closest('[role^=menu], [role=option], a, button:enabled');
+
 function shownText(element: HTMLElement): string {
   if (!element.isConnected || (element.textContent?.length ?? 0) > 4 * MAX_CHARS) return '';
-  const { opacity, visibility } = getComputedStyle(element);
-  const isShown = opacity !== '0' && visibility === 'visible' && element.offsetWidth > 1 && element.offsetHeight > 1;
-  const text = isShown ? tidy(element.innerText) : '';
+  const text = isShown(element) ? tidy(element.innerText) : '';
   return text.length <= MAX_CHARS && /\p{L}/u.test(text) ? text : '';
 }
 
@@ -33,8 +39,22 @@ function lettersOf(reading: Reading): string {
   return text.replace(/\s+/g, '').toLowerCase();
 }
 
+/** Whether a document that has just loaded says, in sight, that it is still at work. */
+export function isStillLoading(): boolean {
+  const path = "//body//text()[string-length() < 80 and (contains(., '…') or contains(., '...'))]";
+  const found = document.evaluate(path, document, null, XPathResult.UNORDERED_NODE_SNAPSHOT_TYPE);
+  return Array.from({ length: found.snapshotLength }, (_, i) => found.snapshotItem(i) as Text).some((node) => {
+    const holder = node.parentElement;
+    if (!(holder instanceof HTMLElement) || !saysAtWork(holder, tidy(node.data)) || !isShown(holder)) return false;
+    const { x, y, width, height } = holder.getBoundingClientRect();
+    return contains(holder, elementAt(x + width / 2, y + height / 2));
+  });
+}
+
 export class Passing {
   private readonly watched = new Set<HTMLElement>();
+  /** Bare words among other content, as a lazy part of a page puts up. */
+  private readonly notices = new Set<Text>();
   private readonly sightings = new Map<string, Sighting>();
   /** The page says in words that it is at work. */
   isAtWork = false;
@@ -42,17 +62,19 @@ export class Passing {
   /** Call this once a frame, with the nodes that the action has added or shown since the last. */
   look(fresh: Node[]): void {
     for (const node of fresh) {
+      if (node instanceof Text && saysAtWork(node.parentElement ?? document.body, tidy(node.data)))
+        this.notices.add(node);
       const element = node instanceof HTMLElement ? node : node.parentElement;
       if (!(element instanceof HTMLElement) || !element.textContent?.trim()) continue;
       this.watched.delete(element);
       this.watched.add(element);
     }
     const at = performance.now();
-    this.isAtWork = false;
+    this.isAtWork = [...this.notices].some(({ isConnected, data }) => isConnected && isWorkInProgress(tidy(data)));
     for (const element of this.watched) {
       if (this.watched.size > MAX_WATCHED || !element.isConnected) this.watched.delete(element);
       const text = this.watched.has(element) ? shownText(element) : '';
-      if (AT_WORK.test(text)) this.isAtWork ||= !element.closest('[role^=menu], [role=option], a');
+      if (saysAtWork(element, text)) this.isAtWork = true;
       else if (text) this.sightings.set(text, { element, first: this.sightings.get(text)?.first ?? at, last: at });
     }
   }

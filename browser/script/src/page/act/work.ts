@@ -6,6 +6,7 @@ import { pendingResources } from '../resources.ts';
 import { expectsLoad } from './guard.ts';
 import { animationsIn, isSpinner, isTransition } from './motion.ts';
 import { domVersion } from './mutations.ts';
+import { isStillLoading } from './passing.ts';
 import { abandon, activeWatch, scrollsOf, type Watch } from './watch.ts';
 
 /** A page that moves on by itself within this many seconds is only a step on the way. */
@@ -38,7 +39,7 @@ function refreshesSoon(): boolean {
 
 function afterLoad(hooked: Awaited): Awaited {
   if (document.readyState !== 'complete') return 'resources';
-  if (refreshesSoon() || document.getAnimations().some(isSpinner)) return 'request';
+  if (refreshesSoon() || document.getAnimations().some(isSpinner) || isStillLoading()) return 'request';
   return hooked === 'later' && isBlank() ? 'timer' : '';
 }
 
@@ -55,7 +56,7 @@ function afterAction(watch: Watch, hooked: Awaited): Awaited {
   const isNewlyBusy = (element: Element): boolean =>
     before.boxes.get(element)?.attributes['aria-busy'] !== 'true' && element.clientHeight > 1;
   const showsWork = begun.some(isSpinner) || [...document.querySelectorAll('[aria-busy=true]')].some(isNewlyBusy);
-  return showsWork || (hooked === 'later' && passing.isAtWork) ? 'request' : hooked;
+  return showsWork || passing.isAtWork ? 'request' : hooked;
 }
 
 function awaited(watch: Watch | undefined, resources: boolean): Awaited {

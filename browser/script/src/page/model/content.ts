@@ -27,10 +27,13 @@ export function remarkOn({ tag, role, layout, chars, attributes }: Box): string 
 
 function textIn(box: Box, forName: boolean, most: number): string {
   let text = '';
+  const push = (more: string): void => {
+    text += text === '' || text.endsWith(' ') ? more.trimStart() : more;
+  };
   const add = (child: Box | Run): void => {
     if (text.length > most) return;
     if (!isBox(child)) {
-      if (forName || !child.unseen) text += singleSpaced(child.text);
+      if (forName || !child.unseen) push(singleSpaced(child.text));
     } else if (!(forName && (child.control || isPopup(child)))) {
       const gap = child.layout === 'inline' && child.tag !== 'br' ? '' : ' ';
       const picture =
@@ -38,9 +41,9 @@ function textIn(box: Box, forName: boolean, most: number): string {
         (forName && child.chars === 0 && tidy(child.attributes['aria-label']));
       // An icon that is hidden from screen readers adds nothing to the words beside it.
       if (picture && box.chars > 0 && child.attributes['aria-hidden'] === 'true') return;
-      text += picture ? ` ${picture} ` : gap;
+      push(picture ? ` ${picture} ` : gap);
       if (!picture) child.children.forEach(add);
-      text += gap;
+      push(gap);
     }
   };
   box.children.forEach(add);

@@ -7,6 +7,7 @@ import {
   heightOf,
   isBox,
   isPopup,
+  isRegion,
   type Kind,
   type Markup,
   type Reading,
@@ -101,6 +102,9 @@ class Finder {
     if (nature && !isWrapper) makeControl(box, ...nature, sink);
     else if (box.labelled) this.standIn(box, box.labelled);
     else if (box.visible && box.parent && box.tag !== 'body') inside.controls += addUndeclared(box, inside, owner);
+    // What only shows a tooltip gives way to a control around it.
+    if (box.control?.kind === 'hover') return { ...inside, cells: Number(isCell(box)) };
+    if (box.control && !isRegion(box.control)) dropHovers(box);
     if (box.control && inside.controls === 0) return { controls: 1, chars: box.chars, cells: Number(isCell(box)) };
     // A heat map or a palette has many cells, and hardly a word between them.
     if (inside.cells >= LEAST_FOLDED && box.chars < inside.cells) [box.cells, inside.cells] = [inside.cells, 0];
@@ -121,6 +125,13 @@ class Finder {
     const isHidden = !(own?.visible && hasArea(own));
     if (label.visible && nature && /^(toggle|upload)$/.test(nature[0]) && isHidden && hasArea(label))
       makeControl(label, ...nature, field);
+  }
+}
+
+function dropHovers(box: Box): void {
+  for (const child of childBoxes(box)) {
+    if (child.control?.kind === 'hover') child.control = undefined;
+    if (!child.control) dropHovers(child);
   }
 }
 

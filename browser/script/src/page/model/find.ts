@@ -85,7 +85,8 @@ export function* matchesFor({ name, role, text, asScope }: Words, scope: Box, re
     }
     if (!asScope) yield named((each) => startsWithWords(loosely(each), wanted));
     // A button's label may be a tooltip, while a person calls it by the words on it.
-    if (!asScope) yield controls.filter((each) => !isRegion(each) && loosely(ownText(each.box)) === wanted).map(({ box }) => box);
+    if (!asScope)
+      yield controls.filter((each) => !isRegion(each) && loosely(ownText(each.box)) === wanted).map(({ box }) => box);
     if (!asScope || role) return;
   }
   const least = wanted.replace(/\s/g, '').length;

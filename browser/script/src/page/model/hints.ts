@@ -55,7 +55,7 @@ export function iconName(box: Box): string {
     return isOfSet ? phrase(words.slice(1)) : '';
   });
   return (
-    plainWords(box.attributes['data-icon']) ||
+    plainWords(box.attributes['data-icon']?.split(':').at(-1)) ||
     (box.tag === 'use' ? fileWords(box.attributes.href ?? box.attributes['xlink:href']) : '') ||
     (names.find(Boolean) ?? '')
   );

@@ -110,6 +110,7 @@ function guessName(control: Control, reading: Reading): string {
   control.hinted = true;
   if (kind === 'scroll' || kind === 'form') return markupHint(box, false);
   if (/^(fill|select|toggle|upload)$/.test(kind) || role === 'combobox') return guessFieldName(control, reading);
+  if (box.cursor.endsWith('-resize')) return 'resize';
   const near = kind === 'drag' || kind === 'hover' ? undefined : caption(box, 1, reading, 1);
   return markupHint(box) || (near ? textOf(near) : '');
 }

@@ -28,3 +28,7 @@ export function loosely(text: string): string {
 }
 
 export const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
+
+/** "Loading…", "Saving your work..." or "Please wait…". Other languages are told by their requests and spinners alone. */
+export const isWorkInProgress = (text: string): boolean =>
+  /^((?!\w*thing)\p{L}{2,}ing|please wait)( \S+){0,3}? ?(…|\.\.\.)$/iu.test(text);

@@ -64,7 +64,8 @@ function itemsOf(box: Box): Box[] {
   const [first] = children;
   if (hasOwnText || !first || (box.tag === 'svg' && first.attributes.class === undefined)) return [];
   if (box.tag === 'table') return children.filter((child) => child.tag === 'tbody').flatMap(itemsOf);
-  if (children.length === 1) return isListItem(first) || first.tag === 'tr' ? children : first.control ? [] : itemsOf(first);
+  if (children.length === 1)
+    return isListItem(first) || first.tag === 'tr' ? children : first.control ? [] : itemsOf(first);
   // Short captions side by side may be separate commands. If not, a click on either still reaches the listener.
   const isCommand = (child: Box): boolean =>
     child.layout !== 'block' &&
@@ -117,17 +118,23 @@ function isCard(box: Box): boolean {
   );
 }
 
+const holdsCommand = (box: Box): boolean =>
+  (box.control !== undefined && box.control.kind !== 'hover') || childBoxes(box).some(holdsCommand);
+
 function addItems(box: Box): number {
-  const items = itemsOf(box).filter((item) => item.chars <= MAX_CONTROL_CHARS && !holdsControl(item) && hasArea(item));
+  const items = itemsOf(box).filter((item) => item.chars <= MAX_CONTROL_CHARS && !holdsCommand(item) && hasArea(item));
   for (const item of items) makeControl(item, box.listens & Listens.drop ? 'drag' : 'button', item.role);
   const commands = items.flatMap(commandsIn).filter(hasArea);
   for (const command of commands) makeControl(command, 'button', command.role);
   return items.length + commands.length;
 }
 
-/** Words with a tooltip of their own have nothing more to show under the pointer. */
-const revealsMore = ({ listens, chars, attributes }: Box): boolean =>
-  (listens & Listens.hover) !== 0 && !(chars > 0 && Object.keys(attributes).some((name) => /^title$|tooltip/.test(name)));
+/** A cell only lights up under the pointer, and words with a tooltip of their own have nothing more to show. */
+const revealsMore = ({ listens, chars, attributes, layout }: Box): boolean =>
+  (listens & Listens.hover) !== 0 &&
+  layout !== 'cell' &&
+  layout !== 'row' &&
+  !(chars > 0 && Object.keys(attributes).some((name) => /^title$|tooltip/.test(name)));
 
 function kindOf(box: Box, signs: { grabs: boolean; activates: boolean }, inside: Inside): Kind | undefined {
   if (box.tag === 'form') return inside.controls > 0 && !box.submits ? 'form' : undefined;
@@ -135,7 +142,8 @@ function kindOf(box: Box, signs: { grabs: boolean; activates: boolean }, inside:
   if (box.listens & Listens.drop) return 'drop';
   if (box.scroll) return 'scroll';
   if (box.chars > MAX_CONTROL_CHARS || box.modal) return undefined;
-  if (inside.controls === 0) return signs.activates ? 'button' : revealsMore(box) ? 'hover' : undefined;
+  if (inside.controls === 0)
+    return signs.activates ? 'button' : revealsMore(box) && !holdsControl(box) ? 'hover' : undefined;
   const isItem = box.cursor === 'pointer' || (isRepeated(box) && isCard(box));
   return signs.activates && isItem && box.chars > inside.chars ? 'button' : undefined;
 }

@@ -42,6 +42,7 @@ export class LineWriter {
   }
 
   before(span: Span, key: string): void {
+    if (span.id && this.lead.at(-1)?.id) this.lead.push(words(' '));
     this.lead.push(span);
     this.leadKey += key;
   }
