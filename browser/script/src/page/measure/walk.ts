@@ -65,6 +65,8 @@ interface Context {
   inRow: boolean;
   inert: boolean;
   code: boolean;
+  /** Words that are faded out there still name it. */
+  inButton: boolean;
   /** Set where nothing is drawn, and yet the content counts. */
   undrawn: '' | 'masked' | 'onHover' | 'fallback';
   clip: Clip;
@@ -128,6 +130,7 @@ class Walker {
     if (presence === 'masked') undrawn = 'masked';
     else if ((!isVisible || (presence === 'transparent' && !isOverlaid)) && !undrawn && mayShowOnHover())
       undrawn = 'onHover';
+    else if (presence === 'transparent' && outer.inButton && !isOverlaid) undrawn = 'masked';
     else if (presence !== 'shown' && !isOverlaid) return this.hidden(tag, parent);
 
     const context: Context = {
@@ -136,6 +139,7 @@ class Walker {
       inRow: hasBox ? display.endsWith('flex') && style.flexDirection.startsWith('row') : outer.inRow,
       inert: outer.inert || 'inert' in box.attributes,
       code: outer.code || CODE.has(tag),
+      inButton: outer.inButton || tag === 'a' || tag === 'button',
       undrawn,
       clip: position === 'fixed' ? UNCLIPPED : position === 'absolute' ? outer.placedClip : outer.clip,
       placedClip: outer.placedClip,
@@ -315,6 +319,7 @@ export function measure(options: Options = {}): Measured {
     inRow: false,
     inert: false,
     code: false,
+    inButton: false,
     undrawn: '',
     clip: UNCLIPPED,
     placedClip: UNCLIPPED,

@@ -101,7 +101,7 @@ class Finder {
     const isWrapper = inside.controls === 1 && inside.chars === box.chars && nature?.[0] !== 'fill' && box.role !== '';
     if (nature && !isWrapper) makeControl(box, ...nature, sink);
     else if (box.labelled) this.standIn(box, box.labelled);
-    else if (box.visible && box.parent && box.tag !== 'body') inside.controls += addUndeclared(box, inside, owner);
+    else if (box.visible && box.parent && box.tag !== 'body') addUndeclared(box, inside, owner);
     // What only shows a tooltip gives way to a control around it.
     if (box.control?.kind === 'hover') return { ...inside, cells: Number(isCell(box)) };
     if (box.control && !isRegion(box.control)) dropHovers(box);

@@ -10,7 +10,7 @@ const FILLER =
 const COMMAND = new RegExp(
   `^(${[
     'add|back|bookmark|calendar|cancel|cart|clear|close|collapse|copy|decrease|delete|dismiss|down|download|drag|edit',
-    'expand|favorite|filter|first|forward|fullscreen|help|increase|last|like|menu|minus|more|mute|next|pause|pin|play',
+    'expand|favorite|filter|forward|fullscreen|help|increase|like|menu|minus|more|mute|next|pause|pin|play',
     'plus|prev|previous|print|redo|refresh|reload|remove|reset|resize|save|search|send|settings|share|sort|star|stop',
     'submit|toggle|trash|undo|up|upload|zoom',
   ].join('|')})$`,
@@ -71,7 +71,8 @@ const commandWords = (box: Box): string =>
 
 export function markupHint(box: Box, withContent = true): string {
   const boxes = [box];
-  if (withContent) visit(box, (child) => isBox(child) && !child.control && boxes.length < 5 && boxes.push(child));
+  if (withContent && box.chars === 0)
+    visit(box, (child) => isBox(child) && !child.control && boxes.length < 5 && boxes.push(child));
   const from = (read: (each: Box) => string): string => boxes.map(read).find(Boolean) ?? '';
   return (
     from(({ attributes, title }) => tidy(attributes.title ?? attributes['data-tooltip'] ?? title)) ||

@@ -19,6 +19,9 @@ import { hasWords, shorten, tidy } from './text.ts';
 
 const MAX_NAME = 200;
 const MAX_CAPTION = 60;
+/** How far a label may be from its field: in boxes around it, and in other text. */
+const MAX_WRAPPERS = 14;
+const MAX_FIELD_CHARS = 300;
 
 /** The name that an author gave on purpose. `counts` may leave out some of the labels. */
 export function givenName({ labels = [], attributes }: Markup, counts = (_label: object): boolean => true): string {
@@ -57,7 +60,7 @@ function caption(box: Box, step: number, reading: Reading, levels = 3): Box | Ru
 function claim(near: Box | Run, box: Box): boolean {
   const isPlain = !isBox(near) || near.tag === 'label' || (near.tag === 'span' && !near.children.some(isBox));
   const isBeside = (isBox(near) && near.tag === 'label') || box.parent?.children.includes(near) === true;
-  if (isPlain && isBeside) near.muted = true;
+  if (isPlain && isBeside && !holdsControl(near)) near.muted = true;
   return isPlain && isBeside;
 }
 
@@ -95,9 +98,27 @@ function properName({ box, field, kind, role }: Control, reading: Reading): stri
   return hasWords(content) ? content : attribute('title') || content;
 }
 
+const isField = ({ kind, role }: Control): boolean => /^(fill|select|toggle|upload)$/.test(kind) || role === 'combobox';
+
+/** A widget that stands in for a hidden field is the only field near that field's label. */
+function orphanedLabel(field: Box, reading: Reading): Box | undefined {
+  for (let around = field.parent, level = 0; around && level < MAX_WRAPPERS; around = around.parent, level++) {
+    const labels: Box[] = [];
+    let isAlone = around.chars - field.chars <= MAX_FIELD_CHARS;
+    visit(around, (child) => {
+      if (!isAlone || !isBox(child) || child === field) return false;
+      isAlone = !(child.control && isField(child.control));
+      const owner = child.labelled && reading.boxes.get(child.labelled.source);
+      return child.tag !== 'label' || owner?.control !== undefined || !labels.push(child);
+    });
+    if (!isAlone || labels.length > 0) return isAlone && labels.length === 1 ? labels[0] : undefined;
+  }
+  return undefined;
+}
+
 function guessFieldName(control: Control, reading: Reading): string {
   const { box, kind, role } = control;
-  const near = caption(box, kind === 'toggle' ? 1 : -1, reading, role === 'combobox' ? 5 : 3);
+  const near = caption(box, kind === 'toggle' ? 1 : -1, reading) ?? orphanedLabel(box, reading);
   const shown = role === 'combobox' ? ownText(box) : '';
   // With no label, the words on a drop-down are what a person calls it by.
   if (!near || (hasWords(shown) && !(isBox(near) && near.tag === 'label'))) return shown || markupHint(box);
@@ -106,10 +127,10 @@ function guessFieldName(control: Control, reading: Reading): string {
 }
 
 function guessName(control: Control, reading: Reading): string {
-  const { box, kind, role } = control;
+  const { box, kind } = control;
   control.hinted = true;
   if (kind === 'scroll' || kind === 'form') return markupHint(box, false);
-  if (/^(fill|select|toggle|upload)$/.test(kind) || role === 'combobox') return guessFieldName(control, reading);
+  if (isField(control)) return guessFieldName(control, reading);
   if (box.cursor.endsWith('-resize')) return 'resize';
   const near = kind === 'drag' || kind === 'hover' ? undefined : caption(box, 1, reading, 1);
   return markupHint(box) || (near ? textOf(near) : '');

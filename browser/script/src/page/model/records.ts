@@ -76,7 +76,8 @@ export function rowsOfLookAlikes(controls: Control[]): Map<Control, Box> {
     if (!known || depthOf(row) > depthOf(known)) rows.set(control, row);
   };
   for (const control of controls) {
-    const label = `${control.kind} ${withoutDigits(control.name)}`;
+    // One template makes the same element at the same depth in each row.
+    const label = `${control.kind} ${control.box.tag} ${depthOf(control.box)} ${withoutDigits(control.name)}`;
     const previous = latest.get(label);
     latest.set(label, control);
     const pair = previous && branches(previous.box, control.box);

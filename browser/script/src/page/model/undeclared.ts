@@ -36,6 +36,7 @@ const MAX_CONTROL_CHARS = 400;
 const MAX_COMMAND_CHARS = 20;
 const MAX_CHOICE_CHARS = 60;
 const MAX_CROSS_SIDE = 40;
+const MAX_ICON_SIDE = 120;
 
 const BUTTON_CLASS = /(^|[\s_-])(btn|button)(\s|$)/;
 const COMMAND_CLASS = /(^|[\s_-])(del|delete|remove|close|edit|action|link|toggle)(\s|$)/;
@@ -118,15 +119,24 @@ function isCard(box: Box): boolean {
   );
 }
 
+/** A large box that shows nothing is a layer or a spacer, whatever it listens for. */
+const isVoid = (box: Box): boolean =>
+  box.chars === 0 && Math.min(widthOf(box), heightOf(box)) > MAX_ICON_SIDE && !holdsPicture(box);
+
+const holdsPicture = (box: Box): boolean =>
+  /^(img|svg|canvas|video|textarea)$/.test(box.tag) || box.address !== undefined || childBoxes(box).some(holdsPicture);
+
 const holdsCommand = (box: Box): boolean =>
   (box.control !== undefined && box.control.kind !== 'hover') || childBoxes(box).some(holdsCommand);
 
-function addItems(box: Box): number {
-  const items = itemsOf(box).filter((item) => item.chars <= MAX_CONTROL_CHARS && !holdsCommand(item) && hasArea(item));
+function addItems(box: Box): Box[] {
+  const items = itemsOf(box).filter(
+    (item) => item.chars <= MAX_CONTROL_CHARS && !holdsCommand(item) && hasArea(item) && !isVoid(item),
+  );
   for (const item of items) makeControl(item, box.listens & Listens.drop ? 'drag' : 'button', item.role);
   const commands = items.flatMap(commandsIn).filter(hasArea);
   for (const command of commands) makeControl(command, 'button', command.role);
-  return items.length + commands.length;
+  return [...items, ...commands];
 }
 
 /** A cell only lights up under the pointer, and words with a tooltip of their own have nothing more to show. */
@@ -142,30 +152,32 @@ function kindOf(box: Box, signs: { grabs: boolean; activates: boolean }, inside:
   if (box.listens & Listens.drop) return 'drop';
   if (box.scroll) return 'scroll';
   if (box.chars > MAX_CONTROL_CHARS || box.modal) return undefined;
+  if (isVoid(box) && box.cursor !== 'pointer') return undefined;
   if (inside.controls === 0)
     return signs.activates ? 'button' : revealsMore(box) && !holdsControl(box) ? 'hover' : undefined;
   const isItem = box.cursor === 'pointer' || (isRepeated(box) && isCard(box));
   return signs.activates && isItem && box.chars > inside.chars ? 'button' : undefined;
 }
 
-/** Makes a control of a box, or of its items. `owner` is the declared control around it. Returns how many items. */
-export function addUndeclared(box: Box, inside: Inside, owner: [Kind, string] | undefined): number {
+/** Makes a control of a box, or of its items. `owner` is the declared control around it. Adds the items to `inside`. */
+export function addUndeclared(box: Box, inside: Inside, owner: [Kind, string] | undefined): void {
   const { attributes, listens, cursor } = box;
   if (owner) {
     // Inside a declared control, only a click listener or a cross sets something apart.
-    if (owner[0] === 'link' || owner[0] === 'fill' || owner[1] === 'button') return 0;
+    if (owner[0] === 'link' || owner[0] === 'fill' || owner[1] === 'button') return;
     if (inside.controls === 0 && owner[0] !== 'toggle' && isCross(box)) makeControl(box, 'button', '');
-    if (box.control || !(listens & Listens.click)) return 0;
+    if (box.control || !(listens & Listens.click)) return;
   }
   const grabs = /^(grab|move|[a-z]+-resize)$/.test(cursor) || attributes.draggable === 'true';
   const points = cursor === 'pointer' || (Number(attributes.tabindex ?? -1) >= 0 && !box.role);
   const isMarked = 'data-action' in attributes || (inside.controls === 0 && looksPressable(box));
-  if (!listens && !grabs && !points && !box.scroll && box.tag !== 'form' && !isMarked) return 0;
+  if (!listens && !grabs && !points && !box.scroll && box.tag !== 'form' && !isMarked) return;
 
   const activates = (listens & ACTIVATES) !== 0 || isMarked;
   const isList = activates || (points && !box.role && /^(ul|ol|tbody)$/.test(box.tag));
-  const items = isList && !isCard(box) ? addItems(box) : 0;
-  const kind = kindOf(box, { grabs, activates: items === 0 && (activates || points) }, inside);
+  const items = isList && !isCard(box) ? addItems(box) : [];
+  const kind = kindOf(box, { grabs, activates: items.length === 0 && (activates || points) }, inside);
   if (kind && hasArea(box)) makeControl(box, kind, box.role || (kind === 'form' ? 'form' : ''));
-  return items;
+  inside.controls += items.length;
+  for (const item of items) inside.chars += item.parent?.control ? 0 : item.chars;
 }

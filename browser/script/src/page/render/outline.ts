@@ -351,7 +351,7 @@ class Renderer {
     }
     out.attach(words(value ? ' = ' : ''));
     if (value) out.attach({ text: value, kind: 'value' });
-    if (!options) return;
+    if (!options?.length) return;
     const key = this.compared(options.join('|'));
     // A long list gets a line of its own, so that a diff of the value does not repeat it. A table row stays whole.
     if (options.length > INLINE_OPTIONS && !this.inRow) out.line({ spans: optionList(options, MAX_OPTIONS), key });
