@@ -150,6 +150,7 @@ func (a *attempt) beginWatch(c tab.Call) error {
 		if err != nil {
 			return nil, err
 		}
+		each.Retire(begun.Retired)
 		if a.watch.Frames = append(a.watch.Frames, each); each.IsMain {
 			a.watch.Before.URL = begun.URL
 		}

@@ -6,6 +6,7 @@ package pagewire
 
 import (
 	"encoding/json"
+	"os"
 	"reflect"
 	"slices"
 )
@@ -40,12 +41,16 @@ type Refusal struct {
 	Message Label  `json:"message"`
 }
 
+// checksReadings has the script take every reading twice, from the kept one and from nothing, and fail if they differ.
+var checksReadings = os.Getenv("WEBSKIFF_CHECK_READINGS") != ""
+
 // Encode returns the message that runs the command.
 func (c Command[P, R]) Encode(params P) (string, error) {
 	message, err := json.Marshal(struct {
 		Command string `json:"command"`
 		Args    P      `json:"args"`
-	}{c.Name, params})
+		Check bool `json:"check,omitempty"`
+	}{c.Name, params, checksReadings})
 	return string(message), err
 }
 

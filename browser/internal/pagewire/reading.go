@@ -55,6 +55,8 @@ type PageContent struct {
 	Cut bool `json:"cut"`
 	// Blank says why there are no lines.
 	Blank string `json:"blank,omitempty"`
+	// Retired are ids that the frame will never name again.
+	Retired []int `json:"retired,omitempty"`
 }
 
 // FrameAction is a control with its frame's id for it, or else the token of a child frame.

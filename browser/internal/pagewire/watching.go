@@ -7,6 +7,8 @@ type Begun struct {
 	Frames []string `json:"frames"`
 	// Meanwhile is what changed since the caller last saw the frame.
 	Meanwhile *Difference `json:"meanwhile,omitempty"`
+	// Retired are ids that the frame will never name again.
+	Retired []int `json:"retired,omitempty"`
 }
 
 // WorkParams say what counts as work.

@@ -47,6 +47,7 @@ func (r *reading) add(c tab.Call, in *tab.Frame, params pagewire.ContentParams) 
 		return err
 	}
 	c.Tab.Storage.Secrets.AddPasswords(got.Passwords...)
+	in.Retire(got.Retired)
 	r.contents[in], params.Within = got, 0
 	writer := in.Writer()
 	for _, each := range got.Lines {

@@ -29,6 +29,16 @@ func (f *Frame) Index(id int) int {
 	return index
 }
 
+// Retire forgets the numbers of elements that are gone for good, so that a page that lives long takes no more room.
+func (f *Frame) Retire(ids []int) {
+	f.tab.mu.Lock()
+	defer f.tab.mu.Unlock()
+	for _, id := range ids {
+		delete(f.tab.refs, f.indexes[id])
+		delete(f.indexes, id)
+	}
+}
+
 // Writer returns what writes the frame's lines with the tab's numbers, and without its secrets.
 func (f *Frame) Writer() outline.Writer {
 	return outline.Writer{Number: f.Index, Mask: f.tab.Storage.Secrets.Hide}
@@ -47,5 +57,5 @@ func (t *Tab) Element(index int) (Element, error) {
 	if index > t.lastIndex {
 		return Element{}, fail.Refuse("not_found", "No action has had the number %d. Look at the page to get its numbers.", index)
 	}
-	return Element{}, fail.Refuse("stale", "Number %d belonged to a page or frame that has since been replaced. Look at the page again.", index)
+	return Element{}, fail.Refuse("stale", "Number %d belonged to an element, page or frame that has since been replaced. Look at the page again.", index)
 }

@@ -18,8 +18,8 @@ export function offerChannel(): boolean {
   return offer();
 }
 
-export function answer(question: Question, reply: (detail: string) => unknown): void {
-  listen(channel, question, (event) => setAttribute(channel, 'title', `${reply((event as CustomEvent).detail) ?? ''}`));
+export function answer(question: Question, reply: (detail: string, about?: EventTarget | null) => unknown): void {
+  listen(channel, question, (event) => setAttribute(channel, 'title', `${reply((event as CustomEvent).detail, (event as FocusEvent).relatedTarget) ?? ''}`));
 }
 
 export function send(target: EventTarget, type: string, detail: string): void {

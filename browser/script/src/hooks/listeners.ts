@@ -30,6 +30,7 @@ const REACT_PROPS: [string, number][] = [
   ['onDrop', Listens.drop],
 ];
 
+const { querySelectorAll } = Element.prototype;
 const known = new SafeWeakMap<Element, number>();
 /** Elements whose news has not reached the isolated world. Only those in the document can tell it. */
 let untold: WeakRef<Element>[] = [];
@@ -52,9 +53,9 @@ function note(target: unknown, flags: number | undefined): void {
 }
 
 /** Frameworks that delegate keep each handler in a property of its element. */
-function noteDelegated(): void {
+function noteDelegated(scope: Element): void {
   let propsKey: string | undefined;
-  for (const element of document.querySelectorAll('*')) {
+  for (const element of [scope, ...querySelectorAll.call(scope, '*')]) {
     const own = element as unknown as Record<string, Record<string, unknown> | undefined>;
     if (own.__click || own.$$click) note(element, Listens.click);
     if (hasReactRoot) propsKey ??= Object.keys(element).find((key) => key.startsWith('__reactProps$'));
@@ -63,8 +64,11 @@ function noteDelegated(): void {
   }
 }
 
-export function tellListeners(): void {
-  if (hasReactRoot || hasDelegation) noteDelegated();
+/** Asked about a part of the page, it looks there for delegated handlers. Asked about none, it tells all that is new. */
+export function tellListeners(_detail: string, about?: EventTarget | null): void {
+  const scope = about === document ? document.documentElement : about;
+  if (scope instanceof Element && (hasReactRoot || hasDelegation)) noteDelegated(scope);
+  if (about) return;
   untold = untold.filter((reference) => {
     const element = reference.deref();
     if (!element?.isConnected) return element !== undefined;

@@ -15,6 +15,7 @@ import { hookNetwork } from './network.ts';
 import { hookPickers } from './pickers.ts';
 import { hookPorts } from './ports.ts';
 import { hookRequestsToBrowser } from './requests.ts';
+import { hookStyles, styleWrites } from './styles.ts';
 import { hookTimers } from './timers.ts';
 import { hookValidation, isChecking } from './validation.ts';
 import { forgetWrites, takeWrites } from './writes.ts';
@@ -39,6 +40,7 @@ function install(): void {
   hookValidation();
   hookNetwork();
   hookListeners();
+  hookStyles();
   hookCanvas();
   hookConsole();
   hookDownloads();
@@ -70,6 +72,7 @@ function install(): void {
   answer('work', outstanding);
   answer('author', author);
   answer('listeners', tellListeners);
+  answer('styles', styleWrites);
   answer('drawn', () => (wasDrawnOn() ? 'yes' : ''));
   answer('saving', () => `${filesPromised()}`);
   answer('writes', takeWrites);

@@ -60,6 +60,11 @@ export function hookConstructor<T extends object>(name: string, onMade: (made: T
   Native.prototype.constructor = Hooked;
 }
 
+export function hookGetter<T extends object>(owner: T, name: string, hook: Hook<T>): void {
+  const descriptor = getOwnPropertyDescriptor(owner, name);
+  if (descriptor?.get) defineProperty(owner, name, { ...descriptor, get: around(descriptor.get, hook) });
+}
+
 export function hookSetter<T extends object>(owner: T, name: string, hook: Hook<T>): void {
   const descriptor = getOwnPropertyDescriptor(owner, name);
   if (descriptor?.set) defineProperty(owner, name, { ...descriptor, set: around(descriptor.set, hook) as () => void });

@@ -2,6 +2,7 @@
 
 import { HELLO_EVENT, LISTENERS_EVENT, LISTENS_TO_ALL, type News, type Question, SECRET } from '../link.ts';
 import type { Message } from '../wire.gen.ts';
+import { openDirt } from './measure/stale.ts';
 
 let channel: Element | undefined;
 const subscribers: [News, (detail: string, channel: Element) => void][] = [];
@@ -11,6 +12,11 @@ const listeners = new WeakMap<EventTarget, number>();
 export function ask(question: Question, detail = ''): string {
   channel?.dispatchEvent(new CustomEvent(question, { detail }));
   return channel?.getAttribute('title') ?? '';
+}
+
+export function askAbout(question: Question, nodes: Iterable<Node>): void {
+  for (const relatedTarget of nodes) channel?.dispatchEvent(new FocusEvent(question, { relatedTarget }));
+  ask(question);
 }
 
 /** Call this before `connectChannel`. */
@@ -40,13 +46,14 @@ export function connectChannel(): void {
 function onListeners(event: Event): void {
   const flags = Number((event as CustomEvent).detail);
   listeners.set(event.target as EventTarget, flags === LISTENS_TO_ALL ? 0 : flags);
+  openDirt()?.whole.add(event.target as Element);
 }
 
 export function hearListeners(root: Document | ShadowRoot): void {
   root.addEventListener(LISTENERS_EVENT, onListeners, true);
 }
 
-/** The `Listens` flags of an element, as of the last `ask('listeners')`. */
+/** The `Listens` flags of an element, as of the last question for them. */
 export function listensFor(element: Element): number {
   return listeners.get(element) ?? 0;
 }

@@ -18,7 +18,7 @@ import { whyBlank } from './measure/visibility.ts';
 import type { Control, Reading } from './model/box.ts';
 import { passwords, stateOf, trueValue } from './model/state.ts';
 import { shorten, tidy } from './model/text.ts';
-import { read } from './reading.ts';
+import { read, retiredIds } from './reading.ts';
 import { phrase } from './render/lines.ts';
 import { render } from './render/outline.ts';
 
@@ -78,6 +78,7 @@ export function content(params: ContentParams): PageContent {
     actions: params.actions ? actionsIn(reading, params.details === true) : undefined,
     passwords: passwords(reading.controls),
     cut: reading.cut,
+    retired: params.told ? retiredIds() : undefined,
     blank: lines.length === 0 && !element && !params.viewport ? whyBlank() : undefined,
   };
 }

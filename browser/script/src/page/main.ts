@@ -9,7 +9,7 @@ import { giveFiles, listenForDrags, takeDragResult } from './act/drag.ts';
 import { focus, readBack, readyForKey, sliderPosition, whereIsFocus } from './act/edit.ts';
 import { guard, heardKey, listenForInput, verdict } from './act/guard.ts';
 import { inspect, submitButton, submitForm } from './act/inspect.ts';
-import { listenToRoot, observeRoot } from './act/mutations.ts';
+import { listenToRoot, observeRoot, onNewRoot } from './act/mutations.ts';
 import { Refusal } from './act/refusal.ts';
 import { reveal, wheelPoint } from './act/scroll.ts';
 import { description, find, frameTargets, stableTarget } from './act/search.ts';
@@ -21,6 +21,7 @@ import { flushConsole, forwardConsole } from './console.ts';
 import { content, frameOrigin, heading, html, legible } from './content.ts';
 import { isDeaf } from './measure/dom.ts';
 import { linkFrames, token } from './measure/frames.ts';
+import { checkReadings } from './reading.ts';
 import { words } from './render/lines.ts';
 import { countResources, resources } from './resources.ts';
 import { readStorage, writeStorage } from './storage.ts';
@@ -91,7 +92,8 @@ const commands: { [Name in keyof Commands]: (params: Commands[Name]['params']) =
 };
 
 async function receive(message: string): Promise<string> {
-  const { command, args } = JSON.parse(message) as { command: keyof typeof commands; args: never };
+  const { command, args, check } = JSON.parse(message) as { command: keyof typeof commands; args: never; check?: true };
+  if (check) checkReadings();
   try {
     if (!document.defaultView) throw new Error('the document has left its frame');
     return JSON.stringify({ result: await commands[command](args) });
@@ -125,7 +127,7 @@ if (!globalThis.webskiffListen) {
   globalThis.webskiffListen = listen;
   globalThis.webskiffReceive = receive;
   globalThis.webskiffAnnounce = announce;
-  onNews('root', (_detail, channel) => observeRoot(channel.getRootNode() as ShadowRoot));
+  onNews('root', (_detail, channel) => onNewRoot(channel.getRootNode() as ShadowRoot));
   onNews('evaluated', (result) => onEvaluated?.(result));
   forwardConsole();
   countResources();

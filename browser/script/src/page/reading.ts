@@ -1,31 +1,44 @@
 // Takes readings of this frame, and knows which element each id stands for.
 
 import { domVersion, forgetEdits, isTicking, observeRoot, wasEdited } from './act/mutations.ts';
-import { ask } from './channel.ts';
+import { askAbout } from './channel.ts';
+import { checkSame } from './check.ts';
+import { readKeeping } from './kept.ts';
 import { isDeaf } from './measure/dom.ts';
+import type { Earlier } from './measure/keep.ts';
 import { measure } from './measure/walk.ts';
 import type { Reading, Source } from './model/box.ts';
 import { Identities } from './model/identity.ts';
 import { interpret } from './model/interpret.ts';
 
-/** Styles can change with no trace in the DOM, so a reading serves only the steps of one action. */
+/** Within one action, its steps share a reading without asking what else has changed. */
 const REUSE_MS = 100;
 
 const identities = new Identities();
 let latest: { reading: Reading; version: number; at: number } | undefined;
 let actedOn: Source | undefined;
 
-/** `placesText` is for a reading of the viewport. */
+/** The ids of the full readings that kept ones are held against, once that is switched on. */
+let control: Identities | undefined;
+
+export function checkReadings(): void {
+  control ??= new Identities();
+}
+
+function take(ids: Identities, placesText: boolean, earlier?: Earlier): Reading {
+  const page = measure({ placesText, onRoot: observeRoot }, earlier);
+  return interpret(page, ids, { isTicking, wasEdited, actedOn }, earlier?.boxes);
+}
+
+/** `placesText` is for a reading of the viewport, which measures more than a kept one holds. */
 export function read(placesText = false): Reading {
   observeRoot(document);
-  ask('listeners');
-  const reading = interpret(measure({ placesText, onRoot: observeRoot }), identities, {
-    isTicking,
-    wasEdited,
-    actedOn,
-  });
+  const version = domVersion();
+  if (placesText) askAbout('listeners', [document]);
+  const reading = placesText ? take(identities, true) : readKeeping((earlier) => take(identities, false, earlier), !!control);
+  if (control) checkSame(reading, take(control, placesText));
   forgetEdits();
-  latest = { reading, version: domVersion(), at: performance.now() };
+  latest = { reading, version, at: performance.now() };
   return reading;
 }
 
@@ -43,6 +56,8 @@ export function noteActedOn(element: Element): void {
 
 /** An id for any element: its control's, or one that never shows in an outline. */
 export const idOf = (element: Element, reading: Reading): number => identities.idOf(element, reading);
+
+export const retiredIds = (): number[] => identities.takeRetired();
 
 /** The element behind an id, if it is still in the page and meant the same at the last reading. */
 export function elementWith(id: number): Element | undefined {

@@ -1,11 +1,11 @@
 // Runs in a test page, and gives each of its cases as the page script measures it.
 import '../../src/hooks/main.ts';
-import { ask, connectChannel, hearListeners } from '../../src/page/channel.ts';
+import { askAbout, connectChannel, hearListeners } from '../../src/page/channel.ts';
 import { measure } from '../../src/page/measure/walk.ts';
 import { childBoxes, newBox } from '../../src/page/model/box.ts';
 
 const USUAL = newBox(undefined, '', {});
-const DERIVED = ['parent', 'position', 'chars', 'structured', 'role'];
+const DERIVED = ['parent', 'position', 'chars', 'structured', 'role', 'nodes', 'tied'];
 
 connectChannel();
 hearListeners(document);
@@ -24,7 +24,7 @@ function toData(section) {
 }
 
 window.measureCases = () => {
-  ask('listeners');
+  askAbout('listeners', [document]);
   const [body] = childBoxes(measure().root);
   return Object.fromEntries(childBoxes(body).map((section) => [section.attributes.id, toData(section)]));
 };

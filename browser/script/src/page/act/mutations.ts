@@ -4,6 +4,7 @@
 import { ask, hearListeners } from '../channel.ts';
 import { rememberRoot } from '../measure/dom.ts';
 import { markPassword } from '../measure/fields.ts';
+import { openDirt, soilEverything } from '../measure/stale.ts';
 import type { Source } from '../model/box.ts';
 
 /** An element that changed twice by itself, the last time this recently, is ticking. */
@@ -89,6 +90,7 @@ function onMutations(records: MutationRecord[]): void {
   lastChange = at;
   const author = changes && ask('author');
   for (const record of records) {
+    openDirt()?.records.push(record);
     const owner = record.type === 'characterData' ? (record.target.parentNode ?? record.target) : record.target;
     if (record.attributeName === 'style') restyled.set(owner, at);
     if (record.attributeName === 'type' && record.oldValue === 'password') markPassword(owner as Element);
@@ -106,8 +108,10 @@ const observer = new MutationObserver(onMutations);
 
 export const isAwaitedFile = (target: EventTarget | null): boolean => changes?.loading.has(target as Element) === true;
 
-function onLoaded(event: Event): void {
-  changes?.loading.delete(event.target as Element);
+function onLoaded({ target }: Event): void {
+  changes?.loading.delete(target as Element);
+  if (target instanceof HTMLLinkElement || target instanceof HTMLStyleElement) soilEverything();
+  else if (target instanceof Element) openDirt()?.whole.add(target);
 }
 
 function onInput(event: Event): void {
@@ -115,7 +119,12 @@ function onInput(event: Event): void {
   edited.add(event.target as EventTarget);
 }
 
-function onScroll(): void {
+function onSlotChange({ target }: Event): void {
+  openDirt()?.whole.add(target as Element);
+}
+
+function onScroll({ target }: Event): void {
+  if (target instanceof Element) openDirt()?.scrolled.add(target);
   version++;
   lastChange = performance.now();
 }
@@ -126,6 +135,8 @@ export function listenToRoot(root: Document | ShadowRoot): void {
   root.addEventListener('error', onLoaded, true);
   root.addEventListener('input', onInput, true);
   root.addEventListener('scroll', onScroll, true);
+  if (root instanceof ShadowRoot) root.addEventListener('slotchange', onSlotChange, true);
+  else root.fonts.addEventListener('loadingdone', soilEverything);
 }
 
 export function observeRoot(root: Document | ShadowRoot): void {
@@ -140,6 +151,11 @@ export function observeRoot(root: Document | ShadowRoot): void {
     attributes: true,
     attributeOldValue: true,
   });
+}
+
+export function onNewRoot(root: ShadowRoot): void {
+  observeRoot(root);
+  if (root.isConnected) openDirt()?.whole.add(root.host);
 }
 
 /** A number that grows whenever the DOM, a value or a scroll position changes. */

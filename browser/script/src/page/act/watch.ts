@@ -2,11 +2,11 @@
 
 import type { Begun, Changes as Effects, EffectsParams, NewsParams, Span, Unwritten } from '../../wire.gen.ts';
 import { ask } from '../channel.ts';
-import { composedParent, elementOf, focusedElement, shadowOf } from '../measure/dom.ts';
+import { composedParent, elementOf, focusedElement, shadowRoots } from '../measure/dom.ts';
 import { tokensIn } from '../measure/frames.ts';
 import { type Box, isBox, type Reading, type Run } from '../model/box.ts';
 import { passwords } from '../model/state.ts';
-import { read, recentReading } from '../reading.ts';
+import { read, recentReading, retiredIds } from '../reading.ts';
 import { phrase } from '../render/lines.ts';
 import { selectionSpan } from '../render/outline.ts';
 import { dropGuard } from './guard.ts';
@@ -44,7 +44,7 @@ export const scrollsOf = (panes: Iterable<Element>): string => [...panes].map(sc
 export function begin(): Begun {
   const before = recentReading();
   const panes = [document.scrollingElement ?? elementOf(before.root), ...before.panes.map(elementOf)];
-  const roots = [...before.boxes.values()].flatMap((box) => shadowOf(elementOf(box)) ?? []);
+  const roots = shadowRoots();
   forgetSignals();
   dropGuard();
   watch = {
@@ -60,7 +60,7 @@ export function begin(): Begun {
     polled: scrollsOf(panes),
   };
   ask('begin');
-  return { url: location.href, frames: tokensIn(before.frames), meanwhile: takeNews(before) };
+  return { url: location.href, frames: tokensIn(before.frames), meanwhile: takeNews(before), retired: retiredIds() };
 }
 
 /** Tells the parts that changed for another cause than the action. */

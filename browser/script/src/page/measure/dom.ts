@@ -34,22 +34,43 @@ export function rectOf(part: Element | Range): Rect {
 export const elementOf = ({ source }: Markup): Element => source as Element;
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
+let knownRoots: WeakRef<ShadowRoot>[] = [];
 
 export function rememberRoot(root: ShadowRoot): void {
+  knownRoots.push(new WeakRef(root));
   if (root.mode === 'closed') closedRoots.set(root.host, root);
 }
+
+/** The shadow roots in the document, as far as they have been met. */
+export function shadowRoots(): ShadowRoot[] {
+  knownRoots = knownRoots.filter((each) => each.deref());
+  return knownRoots.map((each) => each.deref() as ShadowRoot).filter((root) => root.isConnected);
+}
+
+export const rootOf = (node: Node): Document | ShadowRoot => Node.prototype.getRootNode.call(node) as Document;
+
+/** The host of the shadow tree that a node is in. */
+export function hostOf(node: Node): Element | undefined {
+  const root = rootOf(node);
+  return root instanceof ShadowRoot ? root.host : undefined;
+}
+
+export const childElements = (element: Element): Element[] =>
+  childNodes(element).filter((node) => node instanceof Element);
 
 export function shadowOf(element: Element): ShadowRoot | undefined {
   return openRootOf(element) ?? closedRoots.get(element);
 }
 
-export function composedChildren(element: Element): Iterable<Node> {
-  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
-  if (assigned.length > 0) return assigned;
+function childNodes(parent: Node): Node[] {
   const children: Node[] = [];
-  for (let child = firstChildOf(shadowOf(element) ?? element); child; child = nextSiblingOf(child))
-    children.push(child);
+  for (let child = firstChildOf(parent); child; child = nextSiblingOf(child)) children.push(child);
   return children;
+}
+
+export function composedChildren(element: Element): Node[] {
+  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+  return assigned.length > 0 ? assigned : childNodes(shadowOf(element) ?? element);
 }
 
 function slotOf(node: Node): HTMLSlotElement | undefined {

@@ -2,7 +2,7 @@
 
 import { type Field, type Markup, newBox } from '../model/box.ts';
 import { tidy } from '../model/text.ts';
-import { attributesOf, composedChildren, matches, tagOf } from './dom.ts';
+import { attributesOf, composedChildren, matches, rootOf, tagOf } from './dom.ts';
 
 const MAX_LABELS = 10;
 const NOT_LABEL_TEXT = /^(script|style|select|textarea|input|template)$/;
@@ -114,7 +114,7 @@ export class Fields {
     if (isLabelable || markup.tag.includes('-')) markup.disabled ||= matches(element, ':disabled');
     const ids = markup.attributes['aria-labelledby']?.split(/\s+/);
     if (!isLabelable && !ids) return markup;
-    const root = Node.prototype.getRootNode.call(element) as Document | ShadowRoot;
+    const root = rootOf(element);
     const entry = (source: Element, referenced: boolean) => ({ source, text: labelText(source), referenced });
     markup.labels = [
       ...(ids ?? []).flatMap((id) => root.getElementById(id) ?? []).map((label) => entry(label, true)),

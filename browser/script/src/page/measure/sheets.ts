@@ -1,6 +1,7 @@
 // Asks the page's style sheets what computed styles cannot tell: what a hover would show, and what they read.
 
-import { matches, shadowOf } from './dom.ts';
+import { matches, rootOf, shadowOf } from './dom.ts';
+import { Dependencies } from './selectors.ts';
 
 interface Digest {
   rules: number;
@@ -8,17 +9,27 @@ interface Digest {
   selectors: string;
   /** Selectors for what a hover shows or hides, with the hover left out. */
   hovered: string[];
+  /** The selectors that may come to match otherwise with no change to the element or its ancestors. */
+  changing: string[];
+  dependencies?: Dependencies;
+  probes?: string[];
 }
 
 const HOVER = /:not\(:hover\)|(?<!\\):hover(?![\w-])/g;
 
-const digests = new WeakMap<CSSStyleSheet, Digest>();
+let digests = new WeakMap<CSSStyleSheet, Digest>();
+
+export function forgetSheets(): void {
+  digests = new WeakMap();
+}
 
 function gather(rules: CSSRuleList, outer: string, into: Digest): void {
   for (const rule of rules) {
     const { selectorText: own, style, cssRules, styleSheet } = rule as Partial<CSSStyleRule & CSSImportRule>;
     const selector = own === undefined ? outer : outer ? own.replaceAll('&', `:is(${outer})`) : own;
     if (own) into.selectors += `${own},`;
+    const { start, end } = rule as Partial<CSSScopeRule>;
+    for (const each of own ? [selector] : [start, end]) if (each && /[:+~]/.test(each)) into.changing.push(each);
     if (style && selector.includes(':hover') && (style.opacity || style.visibility || style.display)) {
       const always = selector.replace(HOVER, ':is(*)');
       if (always !== selector) into.hovered.push(always);
@@ -33,7 +44,7 @@ function digestOf(sheet: CSSStyleSheet): Digest | undefined {
   try {
     let digest = digests.get(sheet);
     if (digest?.rules !== sheet.cssRules.length) {
-      digest = { rules: sheet.cssRules.length, selectors: '', hovered: [] };
+      digest = { rules: sheet.cssRules.length, selectors: '', hovered: [], changing: [] };
       gather(sheet.cssRules, '', digest);
       digests.set(sheet, digest);
     }
@@ -43,10 +54,26 @@ function digestOf(sheet: CSSStyleSheet): Digest | undefined {
   }
 }
 
-const digestsIn = (root: Document | ShadowRoot): (Digest | undefined)[] =>
-  [...root.styleSheets, ...root.adoptedStyleSheets].map(digestOf);
+export const sheetsIn = (root: Document | ShadowRoot): CSSStyleSheet[] => [...root.styleSheets, ...root.adoptedStyleSheets];
 
-const rootOf = (element: Element): Document | ShadowRoot => Node.prototype.getRootNode.call(element) as Document;
+const digestsIn = (root: Document | ShadowRoot): (Digest | undefined)[] => sheetsIn(root).map(digestOf);
+
+/** What the document's sheets depend on, or undefined if that cannot be known. */
+export function dependencies(): Dependencies[] | undefined {
+  const all = digestsIn(document);
+  if (!all.every((digest) => digest !== undefined)) return undefined;
+  for (const digest of all) digest.dependencies ??= new Dependencies(digest.changing);
+  const found = all.flatMap((digest) => digest.dependencies ?? []);
+  return found.some(({ isOpaque }) => isOpaque) ? undefined : found;
+}
+
+/** The document's selectors that end in `:has()`. */
+export function probes(): string[] {
+  return digestsIn(document).flatMap((digest) => {
+    if (digest) digest.probes ??= [...new Dependencies(digest.changing.filter((each) => each.includes(':has('))).probes];
+    return digest?.probes ?? [];
+  });
+}
 
 /** Whether some rule may depend on a class or an attribute of this element. */
 export function isStyledBy(element: Element, selector: string): boolean {

@@ -3,12 +3,15 @@
 
 import { Listens } from '../../link.ts';
 import { type Box, heightOf, isOutside, type Rect, widthOf } from '../model/box.ts';
-import { closest, rectOf } from './dom.ts';
+import { dependOn } from '../model/ties.ts';
+import { closest, elementOf, rectOf } from './dom.ts';
 
 /** The area outside which content is cut off for good. */
 export interface Clip extends Rect {
   /** What lies outside was put there for screen readers, and still names controls. */
   spoken?: boolean;
+  /** The outermost box that has a say in it. */
+  owner?: Box;
 }
 
 export const UNCLIPPED: Clip = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
@@ -18,9 +21,11 @@ const NOWHERE: Clip = { left: Infinity, top: Infinity, right: -Infinity, bottom:
 export type Presence = 'shown' | 'collapsed' | 'masked' | 'transparent';
 
 /** Pages fade content in as it is scrolled to, so below the fold a transparent element may be reachable. */
-export function revealsOnScroll(element: Element, style: CSSStyleDeclaration): boolean {
+export function revealsOnScroll(box: Box, style: CSSStyleDeclaration): boolean {
   const fades = style.transitionDuration !== '0s' || style.animationName !== 'none' || style.transform !== 'none';
-  return fades && style.position !== 'absolute' && style.position !== 'fixed' && rectOf(element).top >= innerHeight;
+  if (!fades || style.position === 'absolute' || style.position === 'fixed') return false;
+  dependOn(box);
+  return rectOf(elementOf(box)).top >= innerHeight;
 }
 
 function isClippedAway(clip: string): boolean {
@@ -30,8 +35,8 @@ function isClippedAway(clip: string): boolean {
 }
 
 /** What the styles that nothing inside can undo make of an element. */
-export function presenceOf(element: Element, style: CSSStyleDeclaration, box: Box, transform: string): Presence {
-  if (style.opacity === '0' && !revealsOnScroll(element, style)) return 'transparent';
+export function presenceOf(box: Box, style: CSSStyleDeclaration, transform: string): Presence {
+  if (style.opacity === '0' && !revealsOnScroll(box, style)) return 'transparent';
   if (transform !== 'none' && /^matrix\((0, 0,|[^,]+, [^,]+, 0, 0,)/.test(transform)) return 'collapsed';
   if (box.layout !== 'inline' && /^inset\((50|100)%\)$|^circle\(0(px|%)/.test(style.clipPath)) return 'masked';
   return (box.placed === 'absolute' || box.placed === 'fixed') && isClippedAway(style.clip) ? 'masked' : 'shown';
@@ -74,7 +79,7 @@ export function clipInside(box: Box, element: Element, style: CSSStyleDeclaratio
   if (room <= 1 || !box.visible) {
     const spoken = box.visible ? room >= 0.5 : outer.spoken;
     box.visible = false;
-    return { ...NOWHERE, spoken };
+    return { ...NOWHERE, spoken, owner: room <= 1 ? box : outer.owner };
   }
   // Some libraries hide the overflow and scroll it themselves.
   const byWheel = (box.listens & Listens.wheel) !== 0;
@@ -88,7 +93,7 @@ export function clipInside(box: Box, element: Element, style: CSSStyleDeclaratio
   const down = overflowY !== 'visible' && top === -Infinity ? element.scrollHeight - element.clientHeight : 0;
   const across = overflowX !== 'visible' && left === -Infinity ? element.scrollWidth - element.clientWidth : 0;
   if (down > 2 || across > 2) box.scroll = { left: element.scrollLeft, top: element.scrollTop, across, down };
-  return { left, top, right, bottom };
+  return { left, top, right, bottom, owner: outer.owner ?? box };
 }
 
 /** The body's overflow applies to the viewport, unless the root has one of its own. */

@@ -3,10 +3,12 @@
 import { Listens } from '../../link.ts';
 import { listensFor } from '../channel.ts';
 import { append, type Box, heightOf, isOutside, type Measured, newBox, type Run, widthOf } from '../model/box.ts';
+import { dependOn } from '../model/ties.ts';
 import { attributesOf, composedChildren, matches, rectOf, shadowOf, tagOf, viewport } from './dom.ts';
 import { Fields, submitButtonOf } from './fields.ts';
 import { isFrame, tokenOf } from './frames.ts';
 import { generatedText } from './generated.ts';
+import { type Earlier, keptChildren, stillHolds } from './keep.ts';
 import { areaRect, areasOf } from './maps.ts';
 import { isModal } from './modals.ts';
 import { selectionNow } from './selection.ts';
@@ -24,7 +26,7 @@ import {
 } from './visibility.ts';
 
 const MAX_DEPTH = 1000;
-const MAX_NODES = 400_000;
+const MAX_NODES = 500_000;
 /** Within this many nodes, a page is cut where it was last cut, so that the cut is no change. */
 const CUT_SLACK = 20_000;
 /** More than this is a menu, which is read once it is open. */
@@ -72,6 +74,10 @@ interface Context {
   clip: Clip;
   /** The clip for absolutely placed descendants, which escape all but their containing block's. */
   placedClip: Clip;
+  /** That containing block. */
+  container?: Box;
+  /** Set where boxes of the last reading may still hold. */
+  earlier?: Earlier;
 }
 
 function layoutOf({ tag, role, placed }: Box, display: string, inRow: boolean): Box['layout'] {
@@ -95,6 +101,15 @@ function mayGenerate({ attributes, layout }: Box, element: Element): boolean {
   for (const name in attributes) if (name === 'class' || name.startsWith('data-')) return true;
   return false;
 }
+
+/** What may come out otherwise at any reading, with no change in or near it. */
+const isRestless = ({ placed, scroll, modal, token, cut, tag, attributes }: Box): boolean =>
+  placed === 'fixed' ||
+  !!(scroll || modal || cut) ||
+  token !== undefined ||
+  (tag === 'input' && 'list' in attributes) ||
+  (tag === 'img' && 'usemap' in attributes) ||
+  (tag === 'form' && 'id' in attributes);
 
 class Walker {
   private nodes = 0;
@@ -120,11 +135,12 @@ class Walker {
     }
 
     const box = newBox(element, tag, attributesOf(element));
+    box.parent = parent;
     const hasBox = display !== 'contents';
     if (hasBox && position !== 'static' && position !== 'relative') box.placed = position as Box['placed'];
     box.layout = layoutOf(box, display, outer.inRow);
     const transform = hasBox && display !== 'inline' ? style.transform : 'none';
-    const presence = hasBox && undrawn !== 'onHover' ? presenceOf(element, style, box, transform) : 'shown';
+    const presence = hasBox && undrawn !== 'onHover' ? presenceOf(box, style, transform) : 'shown';
     const isOverlaid = presence === 'transparent' && OVERLAID.has(tag) && !isValueCarrier(element);
     const isVisible = style.visibility === 'visible';
     if (presence === 'masked') undrawn = 'masked';
@@ -143,6 +159,8 @@ class Walker {
       undrawn,
       clip: position === 'fixed' ? UNCLIPPED : position === 'absolute' ? outer.placedClip : outer.clip,
       placedClip: outer.placedClip,
+      container: outer.container,
+      earlier: outer.earlier && stillHolds(element, style, outer.earlier) ? outer.earlier : undefined,
     };
     box.visible = undrawn === 'onHover' || (isVisible && undrawn !== 'masked');
     box.cursor = cursor === outer.cursor ? '' : cursor;
@@ -152,14 +170,17 @@ class Walker {
     this.describe(box, element);
     if (box.field && (isOverlaid || isTransparent(style.color))) box.field.inkless = true;
     if (hasBox && !undrawn) this.place(box, element, style, context, position === 'relative' || transform !== 'none');
-    if (position !== 'static' || transform !== 'none') context.placedClip = context.clip;
+    if (position !== 'static' || transform !== 'none') [context.placedClip, context.container] = [context.clip, box];
 
+    const counted = this.nodes;
     this.fill(box, element, style, context);
+    box.nodes = this.nodes - counted;
     if (box.chars === 0 && hasBox) box.rect ??= rectOf(element);
     if (box.chars > 0 && box.visible && style.textDecorationLine.includes('line-through')) box.struck = true;
     if (box.chars > 0 && box.visible && isModal(box, style)) box.modal = true;
     if (box.children.length === 0 && (box.listens || box.cursor || tag === 'button'))
       box.address ??= /url\("(.*?)"\)/.exec(style.backgroundImage)?.[1];
+    if (isRestless(box)) dependOn(box);
     return box;
   }
 
@@ -201,14 +222,18 @@ class Walker {
     if (isInline && !isMoved && context.clip === UNCLIPPED && !this.options.placesText) return;
     const rect = rectOf(element);
     box.rect = rect;
+    if (box.placed === 'absolute') dependOn(box, context.container);
     const hasExtent = widthOf(box) > 0 || heightOf(box) > 0;
     if (box.placed === 'fixed' && widthOf(box) > 0 && heightOf(box) > 0 && isOutside(rect, viewport()))
       context.clip = viewport();
     else if (isMoved) {
       const reach = documentAfter(element, rect);
-      if (reach && !isOutside(rect, context.clip) && !revealsOnScroll(element, style)) context.clip = reach;
+      if (reach && !isOutside(rect, context.clip) && !revealsOnScroll(box, style)) context.clip = { ...reach, owner: box };
     }
-    if (context.clip !== UNCLIPPED && hasExtent && isOutside(rect, context.clip)) box.visible = false;
+    if (context.clip !== UNCLIPPED && hasExtent && isOutside(rect, context.clip)) {
+      box.visible = false;
+      dependOn(box, context.clip.owner);
+    }
     if (!isInline && !OPAQUE.has(box.tag) && style.overflow !== 'visible' && !isViewport(element))
       context.clip = clipInside(box, element, style, context.clip);
   }
@@ -254,9 +279,15 @@ class Walker {
     const isClosed = element instanceof HTMLDetailsElement && !element.open;
     let look: Pick<Run, 'verbatim' | 'code' | 'unseen'> | false | undefined;
     let inkless: boolean | undefined;
-    for (const node of composedChildren(element)) {
+    const nodes = composedChildren(element);
+    const kept = context.earlier && !context.undrawn ? keptChildren(element, nodes, context.clip, context.earlier) : [];
+    for (let i = 0, node = nodes[0]; node; node = nodes[++i]) {
       if (this.isFull(box, node)) return;
-      if (node instanceof Element) {
+      const same = kept[i];
+      if (same && this.nodes + same.nodes < MAX_NODES - CUT_SLACK) {
+        this.nodes += same.nodes;
+        append(box, same);
+      } else if (node instanceof Element) {
         const child = isClosed && node.localName !== 'summary' ? undefined : this.box(node, box, context);
         if (child) append(box, child);
       } else if (node instanceof Text && !isClosed) {
@@ -267,7 +298,10 @@ class Walker {
         const isClipped = hasInk && !look.unseen && context.clip !== UNCLIPPED && (!!node.previousSibling || !box.rect);
         const rect =
           hasInk && (isClipped || this.options.placesText) && !context.undrawn ? this.rectOfText(node) : undefined;
-        if (rect && isClipped && isOutside(rect, context.clip)) continue;
+        if (rect && isClipped && isOutside(rect, context.clip)) {
+          dependOn(box, context.clip.owner);
+          continue;
+        }
         if (hasInk) inkless ??= isInkless(element, style);
         append(box, {
           text,
@@ -312,7 +346,7 @@ class Walker {
   }
 }
 
-export function measure(options: Options = {}): Measured {
+export function measure(options: Options = {}, earlier?: Earlier): Measured {
   const context: Context = {
     depth: 0,
     cursor: 'auto',
@@ -323,6 +357,7 @@ export function measure(options: Options = {}): Measured {
     undrawn: '',
     clip: UNCLIPPED,
     placedClip: UNCLIPPED,
+    earlier,
   };
   const top = document.documentElement as Element | null;
   // An empty stand-in serves a document that shows nothing.

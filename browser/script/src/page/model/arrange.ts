@@ -1,6 +1,7 @@
 // Puts boxes in the order in which they show, where the markup has another.
 
 import { append, type Box, childBoxes, heightOf, isBox, type Rect, visit } from './box.ts';
+import { tie } from './ties.ts';
 
 /** A pane has to be this many times longer than what is drawn in it to count as a virtual list. */
 const UNDRAWN_RATIO = 1.5;
@@ -32,8 +33,8 @@ function sortChildren(box: Box): void {
     heightOf(part) > 0 &&
     Math.abs(rectOf(part)[level] - rectOf(first)[level]) < 1;
   if (!parts.every(isInLine) || hasOwnText(box)) return;
-  const sorted = parts.toSorted((a, b) => rectOf(a)[along] - rectOf(b)[along]);
-  if (sorted.some((part, i) => part !== parts[i])) refill(box, sorted);
+  const byPlace = (a: Box, b: Box): number => rectOf(a)[along] - rectOf(b)[along];
+  if (parts.some((part, i) => byPlace(part, parts[i + 1] ?? part) > 0)) refill(box, parts.toSorted(byPlace));
   // Rows that are placed by hand lie one below another, unlike a badge that is placed on its line.
   if (
     along === 'top' &&
@@ -69,6 +70,7 @@ function joinRows(grid: Box): number {
     const whole = parts.reduce((most, part) => (part.children.length > most.children.length ? part : most));
     const cells = parts.flatMap(childBoxes);
     for (const part of parts) {
+      tie(grid, part);
       addChars(part.parent, -part.chars);
       refill(part, []);
     }
@@ -107,7 +109,7 @@ function noteUndrawn(pane: Box): void {
 
 export function arrange(box: Box, inCountedGrid = false): void {
   const isCounted = inCountedGrid || box.attributes['aria-rowcount'] !== undefined;
-  for (const child of box.children) if (isBox(child)) arrange(child, isCounted);
+  for (const child of box.children) if (isBox(child) && !child.interpreted) arrange(child, isCounted);
   sortChildren(box);
   if (isGrid(box) && (box.role !== '' || isCounted)) countRows(box);
   else if (box.scroll?.down && !isCounted) noteUndrawn(box);

@@ -1,5 +1,13 @@
 // The shapes of a reading. A measured page is plain data, so all that follows from it can be tested without a browser.
 
+import type { Line } from '../../wire.gen.ts';
+import type { Boxes } from './boxes.ts';
+import type { Piece } from './records.ts';
+import type { Inside } from './undeclared.ts';
+
+/** No rule looks at more siblings than this on either side of a box, unless it ties them. */
+export const NEAR = 16;
+
 /** The DOM node behind a box or a run. The model only ever compares it. */
 export type Source = object;
 
@@ -113,6 +121,30 @@ export interface Box extends Markup {
   undrawn?: string;
   /** It holds this many like cells, which an outline of the whole page does not list. */
   cells?: number;
+
+  // What lets a later reading keep it.
+  /** How many DOM nodes are inside. */
+  nodes: number;
+  /** It, or something in it, depends on what lies outside. */
+  tied: boolean;
+  /** A reading has been made of it, so nothing may alter it any more. */
+  interpreted: boolean;
+  /** What has been worked out from it, and need not be again. */
+  memo: Memo | undefined;
+}
+
+export interface Memo {
+  inside?: Inside;
+  controls?: Control[];
+  /** Its text, as a search compares it. */
+  words?: string;
+  /** Its outline, as it is at one depth of lists, and at one place on the screen or off it. */
+  outline?: { lines: Line[]; depth: number; rect: Rect | undefined };
+}
+
+export function memoOf(box: Box): Memo {
+  box.memo ??= {};
+  return box.memo;
 }
 
 export type Kind =
@@ -132,6 +164,12 @@ export interface Control {
   hinted?: boolean;
   /** Text that a select widget draws in place of a value. */
   drawnValue?: string;
+  /** The same for controls that one template could have made. */
+  likeness?: string;
+  /** The row that it acts on, and what that said. */
+  record?: { row: Box; pieces: Piece[] };
+  /** The host is told to forget the id once nothing holds this any more. */
+  lease?: object;
 }
 
 export interface Measured {
@@ -142,8 +180,8 @@ export interface Measured {
 }
 
 export interface Reading extends Measured {
+  boxes: Boxes;
   /** In reading order, like the lists below. */
-  boxes: Map<Source, Box>;
   controls: Control[];
   modals: Box[];
   frames: Box[];
@@ -171,6 +209,10 @@ export function newBox(source: Source, tag: string, attributes: Markup['attribut
     chars: 0,
     structured: false,
     control: undefined,
+    nodes: 0,
+    tied: false,
+    interpreted: false,
+    memo: undefined,
   };
 }
 

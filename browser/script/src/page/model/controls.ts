@@ -10,9 +10,11 @@ import {
   isRegion,
   type Kind,
   type Markup,
+  memoOf,
   type Reading,
   widthOf,
 } from './box.ts';
+import { tie } from './ties.ts';
 import { addUndeclared, hasArea, type Inside, makeControl } from './undeclared.ts';
 
 type Nature = [kind: Kind, role: string];
@@ -73,11 +75,12 @@ class Finder {
   private readonly surfaces = new Map<Box, Box>();
   private readonly sinks = new Set<Box>();
 
-  constructor(reading: Reading) {
+  constructor(reading: Reading, fresh: Box[]) {
     this.reading = reading;
-    for (const box of reading.boxes.values()) {
+    for (const box of fresh) {
       const surface = surfaceOf(box);
       if (!surface) continue;
+      tie(box, surface);
       this.sinks.add(box);
       if (!this.surfaces.has(surface)) this.surfaces.set(surface, box);
     }
@@ -85,6 +88,13 @@ class Finder {
 
   /** Works from the leaves up, so that an element is judged by the controls inside it. */
   search(box: Box, outer: Nature | undefined): Inside {
+    if (box.interpreted && box.memo?.inside) return box.memo.inside;
+    const inside = this.judge(box, outer);
+    if (box.layout !== 'inline') memoOf(box).inside = inside;
+    return inside;
+  }
+
+  private judge(box: Box, outer: Nature | undefined): Inside {
     const inside: Inside = { controls: 0, chars: 0, cells: 0 };
     if (box.fallback || this.sinks.has(box)) return inside;
     const owner = outer && outer[1] !== 'textbox' && isPopup(box) ? undefined : outer;
@@ -104,7 +114,7 @@ class Finder {
     else if (box.visible && box.parent && box.tag !== 'body') addUndeclared(box, inside, owner);
     // What only shows a tooltip gives way to a control around it.
     if (box.control?.kind === 'hover') return { ...inside, cells: Number(isCell(box)) };
-    if (box.control && !isRegion(box.control)) dropHovers(box);
+    if (box.control && !isRegion(box.control)) dropHovers(box, box);
     if (box.control && inside.controls === 0) return { controls: 1, chars: box.chars, cells: Number(isCell(box)) };
     // A heat map or a palette has many cells, and hardly a word between them.
     if (inside.cells >= LEAST_FOLDED && box.chars < inside.cells) [box.cells, inside.cells] = [inside.cells, 0];
@@ -128,10 +138,13 @@ class Finder {
   }
 }
 
-function dropHovers(box: Box): void {
+function dropHovers(box: Box, owner: Box): void {
   for (const child of childBoxes(box)) {
-    if (child.control?.kind === 'hover') child.control = undefined;
-    if (!child.control) dropHovers(child);
+    if (child.control?.kind === 'hover') {
+      tie(owner, child);
+      child.control = undefined;
+    }
+    if (!child.control) dropHovers(child, owner);
   }
 }
 
@@ -151,6 +164,6 @@ export function firstControl(box: Box): Box | undefined {
   return undefined;
 }
 
-export function findControls(reading: Reading): void {
-  new Finder(reading).search(reading.root, undefined);
+export function findControls(reading: Reading, fresh: Box[]): void {
+  new Finder(reading, fresh).search(reading.root, undefined);
 }

@@ -1,6 +1,6 @@
 // Finds the boxes that a name, a role or a text stands for.
 
-import { type Box, type Control, childBoxes, isInside, isListItem, isRegion, isRepeated, type Reading } from './box.ts';
+import { type Box, type Control, childBoxes, isBox, isInside, isListItem, isRegion, isRepeated, memoOf, type Reading } from './box.ts';
 import { contentText, ownText } from './content.ts';
 import { givenName } from './names.ts';
 import { loosely, tidy } from './text.ts';
@@ -46,10 +46,15 @@ function regionOf(box: Box): Box {
 }
 
 /** The innermost boxes whose text passes a test. */
-function withText(scope: Box, least: number, test: (text: string) => boolean): Box[] {
-  if (scope.chars < least) return [];
-  const inner = childBoxes(scope).flatMap((child) => withText(child, least, test));
-  return inner.length === 0 && scope.visible && test(loosely(contentText(scope, 2000))) ? [scope] : inner;
+function withText(scope: Box, least: number, test: (text: string) => boolean, found: Box[] = []): Box[] {
+  if (scope.chars < least) return found;
+  const count = found.length;
+  for (const child of scope.children) if (isBox(child)) withText(child, least, test, found);
+  if (found.length > count || !scope.visible) return found;
+  const memo = memoOf(scope);
+  memo.words ??= loosely(contentText(scope, 2000));
+  if (test(memo.words)) found.push(scope);
+  return found;
 }
 
 /** "Send" starts "Send now", but not "Sender". */
@@ -77,7 +82,7 @@ export function* matchesFor({ name, role, text, asScope }: Words, scope: Box, re
     yield named((each) => each === tidy(name));
     yield named((each) => loosely(each) === wanted);
     if (asScope || role) {
-      const regions = [...reading.boxes.values()].filter(
+      const regions = reading.boxes.where(
         (box) => !box.control && box.visible && (role ? roleOf(box) === role : roleOf(box)) && inScope(box),
       );
       yield regions.filter((box) => name === undefined || loosely(givenName(box)) === wanted);

@@ -7,19 +7,26 @@ import {
   type History,
   isSameRecord,
   isTitleOf,
+  likenessOf,
   type Piece,
   Records,
   rowsOfLookAlikes,
   timeless,
   withoutDigits,
 } from './records.ts';
+import { dependOn } from './ties.ts';
 
 const RECORD_ATTRIBUTE = /^data-(.*-)?(id|key|index|sku|uuid)$/;
 /** Such a control changes what stands beside it, and is meant to be pressed again. */
 const STEPPER = /^(\p{L}+ )?(next|prev|previous)( \p{L}+)?$|^[<>‹›«»←→◀▶]+$/iu;
 
-interface Meaning {
+/** An id, which lasts as long as an element means it or a reading shows it. */
+interface Lease {
   id: number;
+}
+
+interface Meaning {
+  lease: Lease;
   label: string;
   /** What must not change at all: the kind, an address, record ids. */
   fixed: string;
@@ -52,6 +59,24 @@ function selfExplaining(controls: Control[]): Set<Control> {
   return new Set([...byMeaning.values()].filter((control) => control !== undefined));
 }
 
+/** The controls that were just measured, and the kept ones that those can be mistaken for. */
+function unsettled(controls: Control[]): Control[] {
+  const fresh = controls.filter(({ box }) => !box.interpreted);
+  if (fresh.length === controls.length || fresh.length === 0) return fresh;
+  const addresses = new Set(fresh.map(addressOf).filter(Boolean));
+  const latest = new Map<string, Control | undefined>(fresh.map((control) => [likenessOf(control), undefined]));
+  const chosen = new Set(fresh);
+  for (const control of controls) {
+    const likeness = likenessOf(control);
+    if (addresses.has(control.box.attributes.href ?? '')) chosen.add(control);
+    if (!latest.has(likeness)) continue;
+    const previous = latest.get(likeness);
+    if (previous && previous.box.interpreted !== control.box.interpreted) chosen.add(previous).add(control);
+    latest.set(likeness, control);
+  }
+  return controls.filter((control) => chosen.has(control));
+}
+
 function isSameLabel(old: string, control: Control, isCounter: boolean, history: History): boolean {
   const { name, box, hinted, kind, role } = control;
   if (old === name || isRegion(control)) return true;
@@ -68,31 +93,41 @@ function isSameLabel(old: string, control: Control, isCounter: boolean, history:
 export class Identities {
   private readonly meanings = new WeakMap<Source, Meaning>();
   /** Ids that never show in an outline, for elements that are no controls. */
-  private readonly plainIds = new WeakMap<Source, number>();
+  private readonly plainIds = new WeakMap<Source, Lease>();
   private readonly sources = new Map<number, WeakRef<Source>>();
-  private readonly collected = new FinalizationRegistry<number>((id) => this.sources.delete(id));
+  private readonly collected = new FinalizationRegistry<number>((id) => {
+    this.sources.delete(id);
+    this.retired.push(id);
+  });
+  private readonly retired: number[] = [];
   private lastId = 0;
 
   /** An id for any element. */
   idOf(source: Source, reading: Reading): number {
     const control = reading.boxes.get(source)?.control;
     if (control) return control.id;
-    const id = this.plainIds.get(source) ?? this.newId(source);
-    this.plainIds.set(source, id);
-    return id;
+    const lease = this.plainIds.get(source) ?? this.newLease(source);
+    this.plainIds.set(source, lease);
+    return lease.id;
+  }
+
+  /** The ids that can never be named again. Each is given once. */
+  takeRetired(): number[] {
+    return this.retired.splice(0);
   }
 
   /** The element behind an id, if it meant the same at the last reading. */
   sourceOf(id: number): Source | undefined {
     const source = this.sources.get(id)?.deref();
-    return source && (this.plainIds.get(source) === id || this.meanings.get(source)?.id === id) ? source : undefined;
+    return source && (this.plainIds.get(source)?.id === id || this.meanings.get(source)?.lease.id === id) ? source : undefined;
   }
 
   /** Gives each control of a reading its id. */
   identify(reading: Reading, history: History): void {
-    const rowless = selfExplaining(reading.controls);
-    for (const control of reading.controls) if (isRegion(control)) rowless.add(control);
-    const lookAlikes = rowsOfLookAlikes(reading.controls.filter((control) => !rowless.has(control)));
+    const controls = unsettled(reading.controls);
+    const rowless = selfExplaining(controls);
+    for (const control of controls) if (isRegion(control)) rowless.add(control);
+    const lookAlikes = rowsOfLookAlikes(controls.filter((control) => !rowless.has(control)));
     const records = new Records();
     const rowOf = (control: Control): Box | undefined => {
       if (rowless.has(control)) return undefined;
@@ -103,7 +138,7 @@ export class Identities {
         (declared && isTitleOf(declared, control) ? undefined : (declared ?? captionedRow(control)))
       );
     };
-    for (const control of reading.controls) {
+    for (const control of controls) {
       const { source } = control.box;
       const hasLookAlikes = lookAlikes.has(control);
       const piecesIn = (row: Box | undefined): Piece[] => (row ? records.of(control, row, hasLookAlikes) : []);
@@ -124,9 +159,11 @@ export class Identities {
         (!oldRow || hasSameRecord(old.pieces, oldRow));
       const row = (isSame && oldRow) || rowOf(control);
       const pieces = piecesIn(row);
-      control.id = isSame ? old.id : this.newId(source);
+      const lease = isSame ? old.lease : this.newLease(source);
+      [control.id, control.lease, control.record] = [lease.id, lease, row && { row, pieces }];
+      if (row) dependOn(control.box, row);
       this.meanings.set(source, {
-        id: control.id,
+        lease,
         label: control.name,
         fixed: fixedPart(control, row),
         row: row?.source,
@@ -134,12 +171,13 @@ export class Identities {
         pieces: isSame && old.pieces.length > pieces.length ? old.pieces : pieces,
       });
     }
-    records.markUnique();
+    records.markUnique(reading.controls);
   }
 
-  private newId(source: Source): number {
-    this.sources.set(++this.lastId, new WeakRef(source));
-    this.collected.register(source, this.lastId);
-    return this.lastId;
+  private newLease(source: Source): Lease {
+    const lease = { id: ++this.lastId };
+    this.sources.set(lease.id, new WeakRef(source));
+    this.collected.register(lease, lease.id);
+    return lease;
   }
 }

@@ -1,35 +1,60 @@
 // Makes a reading of a measured page: its order, its controls, their names and their ids.
 
 import { arrange } from './arrange.ts';
-import { type Box, isBox, type Measured, type Reading } from './box.ts';
+import { type Box, type Control, isBox, type Measured, memoOf, type Reading, visit } from './box.ts';
+import { Boxes } from './boxes.ts';
 import { findControls } from './controls.ts';
 import type { Identities } from './identity.ts';
-import { muteLabels, takeDrawnValue } from './labels.ts';
+import { muteLabels, takeDrawnValue, tieLabels } from './labels.ts';
 import { nameControl } from './names.ts';
 import type { History } from './records.ts';
 
-function index(box: Box, reading: Reading): void {
-  reading.boxes.set(box.source, box);
-  if (box.modal) reading.modals.push(box);
-  if (box.scroll) reading.panes.push(box);
-  if (box.token !== undefined && box.visible) reading.frames.push(box);
-  reading.cut ||= box.cut !== undefined;
-  for (const child of box.children) if (isBox(child)) index(child, reading);
+/** The boxes that were just measured, and the tops of the parts that were kept, in reading order. */
+function partsOf(box: Box, parts: Box[] = []): Box[] {
+  parts.push(box);
+  if (!box.interpreted) for (const child of box.children) if (isBox(child)) partsOf(child, parts);
+  return parts;
 }
 
-export function interpret(page: Measured, identities: Identities, history: History): Reading {
-  const reading: Reading = { ...page, boxes: new Map(), controls: [], modals: [], frames: [], panes: [], cut: false };
+function controlsIn(kept: Box): Control[] {
+  const memo = memoOf(kept);
+  if (!memo.controls) {
+    const found = kept.control ? [kept.control] : [];
+    visit(kept, (child) => void (isBox(child) && child.control && found.push(child.control)));
+    memo.controls = found;
+  }
+  return memo.controls;
+}
+
+/** `earlier` has the boxes of the reading from which some of this page's were kept. */
+export function interpret(page: Measured, identities: Identities, history: History, earlier?: Boxes): Reading {
   arrange(page.root);
-  index(page.root, reading);
-  findControls(reading);
-  for (const { control } of reading.boxes.values()) {
+  const parts = partsOf(page.root);
+  const fresh = parts.filter((box) => !box.interpreted);
+  // Modals, frames, panes and cuts are never kept.
+  const reading: Reading = {
+    ...page,
+    boxes: new Boxes(page.root, fresh, new Set(parts.filter((box) => box.interpreted)), earlier),
+    controls: [],
+    modals: fresh.filter((box) => box.modal),
+    frames: fresh.filter((box) => box.token !== undefined && box.visible),
+    panes: fresh.filter((box) => box.scroll),
+    cut: fresh.some((box) => box.cut !== undefined),
+  };
+  for (const box of fresh) tieLabels(box, reading);
+  findControls(reading, fresh);
+  for (const { control } of fresh) {
     if (!control) continue;
     nameControl(control, reading);
     takeDrawnValue(control);
     muteLabels(control, reading);
   }
   // Muting a label may have taken its control away.
-  for (const { control } of reading.boxes.values()) if (control) reading.controls.push(control);
+  for (const box of parts) {
+    if (box.interpreted) for (const control of controlsIn(box)) reading.controls.push(control);
+    else if (box.control) reading.controls.push(box.control);
+  }
   identities.identify(reading, history);
+  for (const box of fresh) box.interpreted = true;
   return reading;
 }

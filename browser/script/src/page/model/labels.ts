@@ -13,6 +13,7 @@ import {
 } from './box.ts';
 import { contentText } from './content.ts';
 import { tidy } from './text.ts';
+import { dependOn, tie } from './ties.ts';
 
 const MAX_CHOSEN = 50;
 
@@ -38,8 +39,22 @@ export function takeDrawnValue(control: Control): void {
   const { id = '', class: classes } = drawn.attributes;
   const isPrompt =
     (id !== '' && field.attributes['aria-describedby']?.split(' ').includes(id)) || /placeholder/i.test(classes ?? '');
+  tie(box, drawn);
   if (!isPrompt) control.drawnValue = contentText(drawn);
   drawn.muted = !isPrompt || control.name === contentText(drawn);
+}
+
+/** A field and its labels each hold something of the other, wherever they stand. */
+export function tieLabels(box: Box, { boxes }: Reading): void {
+  const { labels, labelled, attributes } = box;
+  if (!labels && !labelled) return;
+  if (attributes['aria-labelledby'] && !labels?.some(({ referenced }) => referenced)) dependOn(box);
+  for (const { source } of labelled ? [labelled, ...(labels ?? [])] : (labels ?? [])) {
+    const other = boxes.get(source);
+    // What is hidden, or only lends its words, may change at any time, and is not altered itself.
+    if (!other || (other.interpreted && other.tag !== 'label' && source !== labelled?.source)) dependOn(box);
+    else tie(box, other);
+  }
 }
 
 function isCovered(label: Box, name: string): boolean {

@@ -10,6 +10,7 @@ import {
   isRegion,
   isRepeated,
   type Reading,
+  type Run,
 } from './box.ts';
 import { contentText } from './content.ts';
 import { best, matchesFor, roleOf, type Words } from './find.ts';
@@ -49,21 +50,10 @@ function leadsTo(box: Box, { within, ...own }: Locator, reading: Reading): boole
   return isInside(box, region) && countIn(region, own, reading) === 1;
 }
 
-/** Tells, without another reading, whether some words stand nowhere but in one region. */
-function confinement(reading: Reading): (words: string, region: Box) => boolean {
-  let places: Map<string, Box[]> | undefined;
-  return (words, region) => {
-    if (!places) {
-      places = new Map();
-      for (const box of reading.boxes.values()) {
-        for (const child of box.children) {
-          const text = isBox(child) || child.text.length > MAX_WORDS * 2 ? '' : child.text.trim();
-          if (text && !places.get(text)?.push(box)) places.set(text, [box]);
-        }
-      }
-    }
-    return (places.get(words) ?? []).every((box) => isInside(box, region));
-  };
+/** Whether some words stand nowhere but in one region. */
+function isConfined(words: string, region: Box, { boxes }: Reading): boolean {
+  const says = (child: Box | Run): boolean => !isBox(child) && child.text.includes(words) && child.text.trim() === words;
+  return boxes.where((box) => box.children.some(says)).every((box) => isInside(box, region));
 }
 
 /** How well a text identifies its record. Prices, ages and descriptions change while the record stays. */
@@ -107,7 +97,6 @@ function scopesFor(region: Box, text: string): Words[] {
 }
 
 function* candidates(box: Box, own: Words, reading: Reading, hint: string): Generator<Locator> {
-  const isConfined = confinement(reading);
   // A day's number is no more that week's than the figures beside it are its name.
   const isFigure = /^\d+$/.test(own.name ?? own.text ?? '');
   const canName = (text: string): boolean => !isFigure || hasWord(text);
@@ -116,7 +105,7 @@ function* candidates(box: Box, own: Words, reading: Reading, hint: string): Gene
     const label = givenName(region);
     if (label) yield { ...own, within: { name: label } };
     for (const text of textsOf(region, box, hint)) {
-      if (!test(text) || !isConfined(text, region)) continue;
+      if (!test(text) || !isConfined(text, region, reading)) continue;
       for (const within of scopesFor(region, text)) yield { ...own, within };
     }
   }

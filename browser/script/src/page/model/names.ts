@@ -4,6 +4,7 @@
 import {
   type Box,
   type Control,
+  enclosing,
   holdsControl,
   isBox,
   isInside,
@@ -16,6 +17,7 @@ import {
 import { contentText, ownText, pictureOf } from './content.ts';
 import { markupHint } from './hints.ts';
 import { hasWords, shorten, tidy } from './text.ts';
+import { dependOn, tie } from './ties.ts';
 
 const MAX_NAME = 200;
 const MAX_CAPTION = 60;
@@ -37,6 +39,7 @@ function neighbour(start: Box, step: number, levels: number): Box | Run | undefi
   let box = start;
   for (let climbed = 0; box.parent && climbed < levels; climbed++, box = box.parent) {
     const siblings = box.parent.children;
+    dependOn(start, box);
     for (let i = box.position + step, tried = 0; siblings[i] && tried < 6; i += step, tried++) {
       const near = siblings[i] as Box | Run;
       if (holdsControl(near)) return undefined;
@@ -56,11 +59,18 @@ function caption(box: Box, step: number, reading: Reading, levels = 3): Box | Ru
   return near && !near.muted && !owner?.control && textOf(near).length <= MAX_CAPTION ? near : undefined;
 }
 
+const isInOtherControl = (label: Box, field: Box): boolean =>
+  enclosing(label.parent, (at) => at.control && !isRegion(at.control) && !isInside(field, at)) !== undefined;
+
 /** Takes plain text right beside a field as its label, so that the outline does not say it twice. */
 function claim(near: Box | Run, box: Box): boolean {
   const isPlain = !isBox(near) || near.tag === 'label' || (near.tag === 'span' && !near.children.some(isBox));
   const isBeside = (isBox(near) && near.tag === 'label') || box.parent?.children.includes(near) === true;
-  if (isPlain && isBeside && !holdsControl(near)) near.muted = true;
+  if (isPlain && isBeside && !holdsControl(near)) {
+    tie(box, isBox(near) ? near : (box.parent as Box));
+    // Inside another control, it is that control's name too.
+    near.muted = !isBox(near) || !isInOtherControl(near, box);
+  }
   return isPlain && isBeside;
 }
 
@@ -111,6 +121,7 @@ function orphanedLabel(field: Box, reading: Reading): Box | undefined {
       const owner = child.labelled && reading.boxes.get(child.labelled.source);
       return child.tag !== 'label' || owner?.control !== undefined || !labels.push(child);
     });
+    if (isAlone) dependOn(field, around);
     if (!isAlone || labels.length > 0) return isAlone && labels.length === 1 ? labels[0] : undefined;
   }
   return undefined;

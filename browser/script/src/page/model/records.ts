@@ -9,6 +9,7 @@ import {
   holdsControl,
   isBox,
   isRepeated,
+  NEAR,
   type Run,
   type Source,
   visit,
@@ -17,7 +18,7 @@ import { pictureOf } from './content.ts';
 import { hasWords, tidy } from './text.ts';
 
 /** The start of a row is what tells it from its neighbours. */
-const ROW_PIECES = 16;
+const ROW_PIECES = NEAR;
 const SHORT_ROW_CHARS = 160;
 /** A text that is longer than this is no status. */
 const STATUS_CHARS = 24;
@@ -67,6 +68,12 @@ function branches(one: Box, other: Box): [Box, Box] | undefined {
   return [a, b];
 }
 
+/** One template makes the same element at the same depth in each row. */
+export function likenessOf(control: Control): string {
+  control.likeness ??= `${control.kind} ${control.box.tag} ${depthOf(control.box)} ${withoutDigits(control.name)}`;
+  return control.likeness;
+}
+
 /** For controls that have look-alikes, the part of the page that each has to itself. */
 export function rowsOfLookAlikes(controls: Control[]): Map<Control, Box> {
   const rows = new Map<Control, Box>();
@@ -76,8 +83,7 @@ export function rowsOfLookAlikes(controls: Control[]): Map<Control, Box> {
     if (!known || depthOf(row) > depthOf(known)) rows.set(control, row);
   };
   for (const control of controls) {
-    // One template makes the same element at the same depth in each row.
-    const label = `${control.kind} ${control.box.tag} ${depthOf(control.box)} ${withoutDigits(control.name)}`;
+    const label = likenessOf(control);
     const previous = latest.get(label);
     latest.set(label, control);
     const pair = previous && branches(previous.box, control.box);
@@ -161,13 +167,17 @@ export class Records {
     return pieces;
   }
 
-  /** Call this once every row has been asked for. */
-  markUnique(): void {
+  /** Call this once every row has been asked for. The rows of `all` the controls count, those that were kept too. */
+  markUnique(all: Control[]): void {
     const lists = new Map<Box | undefined, Map<string, Box | undefined>>();
     for (const [row, pieces] of this.pieces) {
       const owners = lists.get(row.parent) ?? new Map<string, Box | undefined>();
       lists.set(row.parent, owners);
       for (const { text } of pieces) owners.set(text, owners.has(text) && owners.get(text) !== row ? undefined : row);
+    }
+    for (const { record, box } of lists.size > 0 ? all : []) {
+      const owners = box.interpreted && record && lists.get(record.row.parent);
+      if (owners) for (const { text } of record.pieces) if ((owners.get(text) ?? record.row) !== record.row) owners.set(text, undefined);
     }
     for (const [row, pieces] of this.pieces)
       for (const piece of pieces) piece.unique = lists.get(row.parent)?.get(piece.text) === row;

@@ -8,6 +8,7 @@ import {
   isBox,
   isPainted,
   type Markup,
+  NEAR,
   type Scroll,
   visit,
 } from './box.ts';
@@ -19,7 +20,6 @@ import { withoutControls } from './text.ts';
 const HIDDEN_VALUE = '••••••';
 const CHOSEN_CLASS = /(^|\s|--|is-)(active|selected|current)(\s|$)/;
 const TICK = /^(check|checkmark|tick|done)( |$)(?!box|list|square)/;
-const MAX_PEERS = 30;
 
 export interface State {
   value?: string;
@@ -91,7 +91,7 @@ function isTicked(box: Box): boolean {
   const { shown } = iconsIn(box);
   if (shown.length === 0) return false;
   const item = box.parent?.chars === box.chars ? box.parent : box;
-  const near = item.parent?.children.slice(Math.max(0, item.position - MAX_PEERS), item.position + MAX_PEERS) ?? [];
+  const near = item.parent?.children.slice(Math.max(0, item.position - NEAR), item.position + NEAR) ?? [];
   const peers = near
     .filter((other): other is Box => other !== item && isBox(other) && areAlike(item, other))
     .flatMap((other) => (item === box ? [other] : childBoxes(other).slice(0, 1)))

@@ -20,6 +20,7 @@ import {
 import { contentText } from './content.ts';
 import { markupHint } from './hints.ts';
 import { hasWords } from './text.ts';
+import { tie } from './ties.ts';
 
 /** What the search found below a box. */
 export interface Inside {
@@ -133,8 +134,9 @@ function addItems(box: Box): Box[] {
   const items = itemsOf(box).filter(
     (item) => item.chars <= MAX_CONTROL_CHARS && !holdsCommand(item) && hasArea(item) && !isVoid(item),
   );
-  for (const item of items) makeControl(item, box.listens & Listens.drop ? 'drag' : 'button', item.role);
   const commands = items.flatMap(commandsIn).filter(hasArea);
+  for (const each of [...items, ...commands]) tie(box, each);
+  for (const item of items) makeControl(item, box.listens & Listens.drop ? 'drag' : 'button', item.role);
   for (const command of commands) makeControl(command, 'button', command.role);
   return [...items, ...commands];
 }

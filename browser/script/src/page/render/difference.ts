@@ -5,13 +5,21 @@ import type { Difference, Line } from '../../wire.gen.ts';
 const isSame = (a: Line | undefined, b: Line | undefined): boolean =>
   a !== undefined &&
   b !== undefined &&
-  a.key === b.key &&
-  a.spans.length === b.spans.length &&
-  a.spans.every(({ text, id }, i) => text === b.spans[i]?.text && id === b.spans[i]?.id);
+  (a === b ||
+    (a.key === b.key &&
+      a.spans.length === b.spans.length &&
+      a.spans.every(({ text, id }, i) => text === b.spans[i]?.text && id === b.spans[i]?.id)));
+
+/** Of each run of lines that both have kept from one reading, the first stands for all. */
+function withoutKept(before: Line[], after: Line[]): Difference {
+  const previous = new Map(before.map((line, i) => [line, before[i - 1]]));
+  const kept = new Set(after.filter((line, i) => i > 0 && previous.get(line) === after[i - 1]));
+  return { before: before.filter((line) => !kept.has(line)), after: after.filter((line) => !kept.has(line)) };
+}
 
 export function difference(old: Line[], current: Line[]): Difference {
   let [start, end] = [0, 0];
   while (isSame(old[start], current[start])) start++;
   while (end < Math.min(old.length, current.length) - start && isSame(old.at(-1 - end), current.at(-1 - end))) end++;
-  return { before: old.slice(start, old.length - end), after: current.slice(start, current.length - end) };
+  return withoutKept(old.slice(start, old.length - end), current.slice(start, current.length - end));
 }

@@ -37,6 +37,11 @@ export class LineWriter {
   private leadKey = '';
   private gap = false;
 
+  /** Nothing is waiting for the next text. */
+  get isAtStart(): boolean {
+    return this.spans.length + this.lead.length === 0 && !this.prefix && !this.kind;
+  }
+
   space(): void {
     this.gap = true;
   }

@@ -14,6 +14,7 @@ import {
   isPopup,
   isRegion,
   isRepeated,
+  memoOf,
   type Reading,
   type Rect,
   type Run,
@@ -36,6 +37,8 @@ export interface Style {
   unfolded?: boolean;
   /** Says which nodes are left out of each line's key. */
   ignores?: (part: Box | Run) => boolean;
+  /** With `ignores`: a box that both sides of a comparison have, so nothing in it needs leaving out. */
+  isShared?: (box: Box) => boolean;
 }
 
 const INLINE_OPTIONS = 12;
@@ -54,6 +57,7 @@ class Renderer {
   private readonly style: Style;
   private readonly numbered: boolean;
   private readonly marked: boolean;
+  private readonly isPlain: boolean;
   private readonly done = new Set<Box>();
   private readonly positions = new Map<Box, number>();
   private panes: Rect[] = [];
@@ -73,6 +77,7 @@ class Renderer {
     this.place = wholePage(reading.viewport);
     this.numbered = style.format === 'outline';
     this.marked = style.format !== 'text';
+    this.isPlain = this.numbered && !style.links && !style.viewport && !style.unfolded;
   }
 
   modal(box: Box): void {
@@ -84,8 +89,27 @@ class Renderer {
     this.done.add(box);
   }
 
+  /** A box that fills lines of its own remembers them, for the readings that keep it. */
   box(box: Box): void {
+    const { out, listDepth: depth } = this;
     if (this.done.has(box)) return;
+    if (!this.isPlain || out.flat > 0 || (box.layout !== 'block' && box.layout !== 'row')) return this.write(box);
+    out.end();
+    const isAltered = this.muted || this.ignored || this.folded || this.struck || this.inControl || this.inRow;
+    const isCounted = box.parent?.tag === 'ol';
+    if (isAltered || isCounted || !out.isAtStart || this.style.isShared?.(box) === false) return this.write(box);
+    const memo = memoOf(box);
+    const rect = box.rect && isOutside(box.rect, this.reading.viewport) ? undefined : box.rect;
+    if (memo.outline?.depth === depth && memo.outline.rect === rect) {
+      for (const line of memo.outline.lines) out.lines.push(line);
+      return;
+    }
+    const start = out.lines.length;
+    this.write(box);
+    if (out.isAtStart && !this.style.ignores) memo.outline = { lines: out.lines.slice(start), depth, rect };
+  }
+
+  private write(box: Box): void {
     const { ignored, muted, folded, panes, place } = this;
     if (this.numbered) this.moveTo(placeIn(box, place, this.reading.viewport));
     this.ignored ||= this.style.ignores?.(box) ?? false;

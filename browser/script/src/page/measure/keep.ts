@@ -1,0 +1,90 @@
+// Chooses the boxes of the last reading that still hold, so that they need not be measured again.
+
+import { type Box, heightOf, isBox, NEAR, type Rect, widthOf } from '../model/box.ts';
+import type { Boxes } from '../model/boxes.ts';
+import { rectOf } from './dom.ts';
+import type { Staleness } from './stale.ts';
+
+/** Rules look all over something this small, so it is kept whole or not at all. */
+const SMALL = 100;
+/** In a longer run of unchanged siblings, those between two that have moved alike are taken to have too. */
+const MEASURED_RUN = 32;
+
+export interface Earlier extends Staleness {
+  boxes: Boxes;
+}
+
+interface Shift {
+  x: number;
+  y: number;
+}
+
+/** Engines round, and round otherwise far down a page. */
+const isClose = (a: number, b: number): boolean => Math.abs(a - b) < 0.3;
+
+/** How far a box has moved, or undefined if it has another size. */
+function shiftOf(box: Box): Shift | undefined {
+  const [was, is] = [box.rect, rectOf(box.source as Element)];
+  if (!was || !isClose(widthOf(box), is.right - is.left) || !isClose(heightOf(box), is.bottom - is.top))
+    return undefined;
+  return { x: is.left - was.left, y: is.top - was.top };
+}
+
+/** False if an element may style its content otherwise than it did. One that is queried for its size does if that changes. */
+export function stillHolds(element: Element, style: CSSStyleDeclaration, { boxes, whole }: Earlier): boolean {
+  const box = boxes.get(element);
+  return !!box && !whole.has(element) && (style.containerType === 'normal' || shiftOf(box) !== undefined);
+}
+
+function move(box: Box, by: Shift): void {
+  const { rect } = box;
+  if (rect) box.rect = { left: rect.left + by.x, top: rect.top + by.y, right: rect.right + by.x, bottom: rect.bottom + by.y };
+  for (const child of box.children) if (isBox(child)) move(child, by);
+}
+
+const isWithin = ({ left, top, right, bottom }: Rect, { x, y }: Shift, clip: Rect): boolean =>
+  left + x >= clip.left - 1 && top + y >= clip.top - 1 && right + x <= clip.right + 1 && bottom + y <= clip.bottom + 1;
+
+/** The boxes of the nodes that no change is in or near. */
+function unchanged(nodes: Node[], { boxes, touched }: Earlier): (Box | undefined)[] {
+  const found = nodes.map((node) => boxes.get(node));
+  const near: number[] = [];
+  for (const step of [1, -1]) {
+    for (let i = step > 0 ? 0 : nodes.length - 1, left = 0; nodes[i]; i += step) {
+      if (touched.has(nodes[i] as Node)) left = NEAR + 1;
+      if (left > 0 && found[i]) {
+        near.push(i);
+        left--;
+      }
+    }
+  }
+  for (const i of near) found[i] = undefined;
+  return found.map((box) => (box && !box.tied && (box.layout === 'block' || box.layout === 'row') ? box : undefined));
+}
+
+/** For each child node of an element, the box that stands for it as it is, if any does. They are moved to where they now lie. */
+export function keptChildren(element: Element, nodes: Node[], clip: Rect, earlier: Earlier): (Box | undefined)[] {
+  if ((earlier.boxes.get(element)?.nodes ?? 0) < SMALL) return [];
+  const kept = unchanged(nodes, earlier);
+  const place = (at: number, shift: Shift | undefined): void => {
+    const box = kept[at] as Box;
+    if (!shift || !isWithin(box.rect as Rect, shift, clip)) kept[at] = undefined;
+    else if (shift.x !== 0 || shift.y !== 0) move(box, shift);
+  };
+  const check = (run: number[]): void => {
+    const shiftAt = (at = 0): Shift | undefined => shiftOf(kept[at] as Box);
+    if (run.length <= MEASURED_RUN) for (const at of run) place(at, shiftAt(at));
+    else {
+      const [first, last] = [shiftAt(run[0]), shiftAt(run.at(-1))];
+      if (first && last && isClose(first.x, last.x) && isClose(first.y, last.y)) for (const at of run) place(at, first);
+      else for (const half of [run.slice(0, run.length >> 1), run.slice(run.length >> 1)]) check(half);
+    }
+  };
+  const run: number[] = [];
+  for (const [at, node] of nodes.entries()) {
+    if (kept[at]) run.push(at);
+    else if (node instanceof Element) check(run.splice(0));
+  }
+  check(run);
+  return kept;
+}

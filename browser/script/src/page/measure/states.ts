@@ -1,0 +1,112 @@
+// Notices what changes with no trace in the DOM, by looking at it before each reading.
+
+import { ask } from '../channel.ts';
+import { closest, matches, shadowRoots } from './dom.ts';
+import type { Trait } from './selectors.ts';
+import { forgetSheets, probes, sheetsIn } from './sheets.ts';
+import type { Dirt } from './stale.ts';
+
+type Root = Document | ShadowRoot;
+
+/** Without `:is()`, a page in quirks mode has only its links hovered. */
+const STATES: [string, Trait][] = [
+  [':is(:hover)', 'hover'],
+  [':is(:active)', 'active'],
+  [':focus', 'focus'],
+  [':focus-visible', 'focus'],
+  [':focus-within', 'focus-within'],
+  [':is(:popover-open, :fullscreen)', 'state'],
+];
+const IN_A_STATE = ':is(:hover, :active, :focus-within, :popover-open, :fullscreen)';
+const FIELDS = 'input, select, textarea, video, audio';
+const PREFERENCES = ['print', '(prefers-color-scheme: dark)', '(prefers-reduced-motion)', '(hover)'];
+
+function fieldState(element: Element): string {
+  if (element instanceof HTMLMediaElement) return `${element.paused} ${element.readyState}`;
+  const { value, checked, indeterminate, validity, files } = element as HTMLInputElement;
+  const chosen = element instanceof HTMLSelectElement ? [...element.selectedOptions].map(({ index }) => index) : '';
+  return `${checked} ${indeterminate} ${validity?.valid} ${files?.length} ${chosen} ${value}`;
+}
+
+function gather<T, V>(roots: Root[], list: (root: Root) => Iterable<T>, describe: (each: T) => V): Map<T, V> {
+  const all = new Map<T, V>();
+  for (const root of roots) for (const each of list(root)) all.set(each, describe(each));
+  return all;
+}
+
+function differing<T, V>(before: Map<T, V>, after: Map<T, V>): T[] {
+  const found: T[] = [];
+  for (const [each, state] of after) if (before.get(each) !== state) found.push(each);
+  for (const each of before.keys()) if (!after.has(each)) found.push(each);
+  return found;
+}
+
+let rewrites = '';
+
+/** If any of these differs, any style may. */
+function surroundings(roots: Root[]): unknown[] {
+  const [inserted, rewritten = ''] = ask('styles').split(' ');
+  if (rewritten !== rewrites) forgetSheets();
+  rewrites = rewritten;
+  return [
+    // No hooks run where there is no answer, so nothing is known.
+    inserted || {},
+    rewritten,
+    `${innerWidth} ${innerHeight} ${devicePixelRatio} ${document.baseURI} ${location.hash} ${document.designMode}`,
+    `${document.fonts.status} ${document.readyState} ${PREFERENCES.map((each) => matchMedia(each).matches)}`,
+    document.documentElement,
+    ...sheetsIn(document).flatMap((sheet) => [sheet, sheet.disabled, sheet.media.mediaText]),
+    ...roots.flatMap((root) => (root === document ? [] : root.adoptedStyleSheets)),
+  ];
+}
+
+export class States {
+  private readonly surroundings: unknown[];
+  private readonly flags: Map<Element, number>;
+  private readonly fields: Map<Element, string>;
+  private readonly animations: Map<Animation, string>;
+  private readonly probes: Set<Element>[];
+
+  constructor() {
+    const roots = [document, ...shadowRoots()];
+    this.surroundings = surroundings(roots);
+    this.flags = gather(
+      roots,
+      (root) => root.querySelectorAll(IN_A_STATE),
+      (element) => STATES.reduce((flags, [state], i) => flags | (Number(matches(element, state)) << i), 0),
+    );
+    this.fields = gather(roots, (root) => root.querySelectorAll(FIELDS), fieldState);
+    this.animations = gather(
+      roots,
+      (root) => root.getAnimations(),
+      ({ playState, currentTime }) => `${playState} ${currentTime}`,
+    );
+    this.probes = probes().map((probe) => new Set(document.querySelectorAll(`:is(${probe})`)));
+  }
+
+  /** Notes how the page differs from what it was. False if anything may. */
+  compare(before: States, into: Dirt): boolean {
+    const [was, is] = [before.surroundings, this.surroundings];
+    if (was.length !== is.length || was.some((each, i) => each !== is[i])) return false;
+    for (const element of differing(before.flags, this.flags)) {
+      const turned = (before.flags.get(element) ?? 0) ^ (this.flags.get(element) ?? 0);
+      for (const [i, [, trait]] of STATES.entries()) if (turned & (1 << i)) into.traits.push([element, trait]);
+    }
+    for (const field of differing(before.fields, this.fields)) {
+      into.traits.push([field, 'state'], [field, 'valid']);
+      for (const group of [(field as HTMLInputElement).form, closest(field, 'fieldset')])
+        if (group) into.traits.push([group, 'valid']);
+    }
+    for (const { effect } of differing(before.animations, this.animations)) {
+      const target = (effect as KeyframeEffect | null)?.target;
+      if (!target) return false;
+      into.whole.add(target);
+    }
+    for (const [i, now] of this.probes.entries()) {
+      const then = before.probes[i] ?? new Set();
+      for (const element of [...now, ...then])
+        if (now.has(element) !== then.has(element)) into.traits.push([element, 'state']);
+    }
+    return true;
+  }
+}
