@@ -7,10 +7,12 @@ function random(below) {
 }
 const pick = (list) => list[random(list.length)];
 const any = (selector) => pick(document.querySelectorAll(selector));
-const word = () => `${pick(['Kettle', 'Teapot', 'Cup', 'Saucer', 'Spoon'])} ${String.fromCharCode(97 + random(26))}${++serial}`;
+const word = () =>
+  `${pick(['Kettle', 'Teapot', 'Cup', 'Saucer', 'Spoon'])} ${String.fromCharCode(97 + random(26))}${++serial}`;
 const many = (count, make) => Array.from({ length: count }, make).join('');
 
-const card = () => `<div class=card><h3>${word()}</h3><span class=tag>New</span><div class=slot></div><p class=note>Note</p>
+const card =
+  () => `<div class=card><h3>${word()}</h3><span class=tag>New</span><div class=slot></div><p class=note>Note</p>
   <div class=body>${pick([
     '<button>Remove</button> <a href="#top">Details</a>',
     '<input type=checkbox><span>Gift</span><p class=more>Wrapped</p>',
@@ -33,7 +35,8 @@ customElements.define(
     constructor() {
       super();
       this.root = this.attachShadow({ mode: pick(['open', 'closed']) });
-      this.root.innerHTML = '<style>:host(.gone) i, .on + i { display: none }</style><u>In</u> <i>shade</i> <slot></slot>';
+      this.root.innerHTML =
+        '<style>:host(.gone) i, .on + i { display: none }</style><u>In</u> <i>shade</i> <slot></slot>';
       this.root.adoptedStyleSheets = [inner];
     }
   },

@@ -19,7 +19,17 @@ export type Author = 'action' | 'ambient' | 'unknown';
 
 /** The isolated world's questions. Each takes and returns a string. */
 export type Question =
-  'begin' | 'end' | 'work' | 'author' | 'listeners' | 'styles' | 'drawn' | 'saving' | 'writes' | 'checking' | 'evaluate';
+  | 'begin'
+  | 'end'
+  | 'work'
+  | 'author'
+  | 'listeners'
+  | 'styles'
+  | 'drawn'
+  | 'saving'
+  | 'writes'
+  | 'checking'
+  | 'evaluate';
 
 /** The page world's news. */
 export type News = 'root' | 'console' | 'problem' | 'failure' | 'note' | 'evaluated';

@@ -19,7 +19,13 @@ export function offerChannel(): boolean {
 }
 
 export function answer(question: Question, reply: (detail: string, about?: EventTarget | null) => unknown): void {
-  listen(channel, question, (event) => setAttribute(channel, 'title', `${reply((event as CustomEvent).detail, (event as FocusEvent).relatedTarget) ?? ''}`));
+  listen(channel, question, (event) =>
+    setAttribute(
+      channel,
+      'title',
+      `${reply((event as CustomEvent).detail, (event as FocusEvent).relatedTarget) ?? ''}`,
+    ),
+  );
 }
 
 export function send(target: EventTarget, type: string, detail: string): void {

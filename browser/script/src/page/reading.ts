@@ -35,7 +35,9 @@ export function read(placesText = false): Reading {
   observeRoot(document);
   const version = domVersion();
   if (placesText) askAbout('listeners', [document]);
-  const reading = placesText ? take(identities, true) : readKeeping((earlier) => take(identities, false, earlier), !!control);
+  const reading = placesText
+    ? take(identities, true)
+    : readKeeping((earlier) => take(identities, false, earlier), !!control);
   if (control) checkSame(reading, take(control, placesText));
   forgetEdits();
   latest = { reading, version, at: performance.now() };

@@ -38,7 +38,8 @@ export function stillHolds(element: Element, style: CSSStyleDeclaration, { boxes
 
 function move(box: Box, by: Shift): void {
   const { rect } = box;
-  if (rect) box.rect = { left: rect.left + by.x, top: rect.top + by.y, right: rect.right + by.x, bottom: rect.bottom + by.y };
+  if (rect)
+    box.rect = { left: rect.left + by.x, top: rect.top + by.y, right: rect.right + by.x, bottom: rect.bottom + by.y };
   for (const child of box.children) if (isBox(child)) move(child, by);
 }
 

@@ -54,7 +54,10 @@ function digestOf(sheet: CSSStyleSheet): Digest | undefined {
   }
 }
 
-export const sheetsIn = (root: Document | ShadowRoot): CSSStyleSheet[] => [...root.styleSheets, ...root.adoptedStyleSheets];
+export const sheetsIn = (root: Document | ShadowRoot): CSSStyleSheet[] => [
+  ...root.styleSheets,
+  ...root.adoptedStyleSheets,
+];
 
 const digestsIn = (root: Document | ShadowRoot): (Digest | undefined)[] => sheetsIn(root).map(digestOf);
 
@@ -70,7 +73,8 @@ export function dependencies(): Dependencies[] | undefined {
 /** The document's selectors that end in `:has()`. */
 export function probes(): string[] {
   return digestsIn(document).flatMap((digest) => {
-    if (digest) digest.probes ??= [...new Dependencies(digest.changing.filter((each) => each.includes(':has('))).probes];
+    if (digest)
+      digest.probes ??= [...new Dependencies(digest.changing.filter((each) => each.includes(':has('))).probes];
     return digest?.probes ?? [];
   });
 }

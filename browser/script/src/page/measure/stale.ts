@@ -50,7 +50,10 @@ const words = (text: string | null): string[] => text?.split(/\s+/).filter(Boole
 /** What a selector would have to mention, to notice a change to an attribute. */
 function mentions(element: Element, name: string, old: string | null): string[] {
   const [before, after] = [words(old), words(attributeOf(element, name))];
-  const changed = [...before.filter((each) => !after.includes(each)), ...after.filter((each) => !before.includes(each))];
+  const changed = [
+    ...before.filter((each) => !after.includes(each)),
+    ...after.filter((each) => !before.includes(each)),
+  ];
   const sign = { class: '.', id: '#' }[name];
   return [`[${name}`, ...(sign ? changed.map((each) => sign + CSS.escape(each)) : [])];
 }
@@ -105,8 +108,7 @@ export class Reach implements Staleness {
     if (!element.isConnected) return;
     const host = hostOf(element);
     const isInShadow = host || shadowOf(element) || (element.parentElement && shadowOf(element.parentElement));
-    if (isInShadow || trait === 'state' || this.depends(element, 'own', trait))
-      this.all(element);
+    if (isInShadow || trait === 'state' || this.depends(element, 'own', trait)) this.all(element);
     if (!host && this.depends(element, 'siblings', trait)) this.laterSiblings(element);
   }
 

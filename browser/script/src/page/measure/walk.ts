@@ -228,7 +228,8 @@ class Walker {
       context.clip = viewport();
     else if (isMoved) {
       const reach = documentAfter(element, rect);
-      if (reach && !isOutside(rect, context.clip) && !revealsOnScroll(box, style)) context.clip = { ...reach, owner: box };
+      if (reach && !isOutside(rect, context.clip) && !revealsOnScroll(box, style))
+        context.clip = { ...reach, owner: box };
     }
     if (context.clip !== UNCLIPPED && hasExtent && isOutside(rect, context.clip)) {
       box.visible = false;

@@ -1,6 +1,17 @@
 // Finds the boxes that a name, a role or a text stands for.
 
-import { type Box, type Control, childBoxes, isBox, isInside, isListItem, isRegion, isRepeated, memoOf, type Reading } from './box.ts';
+import {
+  type Box,
+  type Control,
+  childBoxes,
+  isBox,
+  isInside,
+  isListItem,
+  isRegion,
+  isRepeated,
+  memoOf,
+  type Reading,
+} from './box.ts';
 import { contentText, ownText } from './content.ts';
 import { givenName } from './names.ts';
 import { loosely, tidy } from './text.ts';

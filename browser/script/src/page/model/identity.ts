@@ -119,7 +119,9 @@ export class Identities {
   /** The element behind an id, if it meant the same at the last reading. */
   sourceOf(id: number): Source | undefined {
     const source = this.sources.get(id)?.deref();
-    return source && (this.plainIds.get(source)?.id === id || this.meanings.get(source)?.lease.id === id) ? source : undefined;
+    return source && (this.plainIds.get(source)?.id === id || this.meanings.get(source)?.lease.id === id)
+      ? source
+      : undefined;
   }
 
   /** Gives each control of a reading its id. */

@@ -52,7 +52,8 @@ function leadsTo(box: Box, { within, ...own }: Locator, reading: Reading): boole
 
 /** Whether some words stand nowhere but in one region. */
 function isConfined(words: string, region: Box, { boxes }: Reading): boolean {
-  const says = (child: Box | Run): boolean => !isBox(child) && child.text.includes(words) && child.text.trim() === words;
+  const says = (child: Box | Run): boolean =>
+    !isBox(child) && child.text.includes(words) && child.text.trim() === words;
   return boxes.where((box) => box.children.some(says)).every((box) => isInside(box, region));
 }
 

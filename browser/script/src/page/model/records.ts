@@ -177,7 +177,9 @@ export class Records {
     }
     for (const { record, box } of lists.size > 0 ? all : []) {
       const owners = box.interpreted && record && lists.get(record.row.parent);
-      if (owners) for (const { text } of record.pieces) if ((owners.get(text) ?? record.row) !== record.row) owners.set(text, undefined);
+      if (owners)
+        for (const { text } of record.pieces)
+          if ((owners.get(text) ?? record.row) !== record.row) owners.set(text, undefined);
     }
     for (const [row, pieces] of this.pieces)
       for (const piece of pieces) piece.unique = lists.get(row.parent)?.get(piece.text) === row;
