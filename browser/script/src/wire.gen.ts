@@ -78,6 +78,8 @@ export interface Begun {
   frames: string[];
   /** Meanwhile is what changed since the caller last saw the frame. */
   meanwhile?: Difference;
+  /** Retired are ids that the frame will never name again. */
+  retired?: number[];
 }
 
 /** Busy is what a frame still waits for. */
@@ -365,6 +367,8 @@ export interface PageContent {
   cut: boolean;
   /** Blank says why there are no lines. */
   blank?: string;
+  /** Retired are ids that the frame will never name again. */
+  retired?: number[];
 }
 
 /** PageHeading is where a document is, and how large, in CSS pixels. */

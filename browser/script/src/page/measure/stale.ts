@@ -91,7 +91,7 @@ export class Reach implements Staleness {
       this.touched.add(at);
       const parent = composedParent(at);
       const host = hostOf(at) ?? (parent && shadowOf(parent) && parent);
-      if (host && !this.whole.has(host)) return this.all(host);
+      if (host) this.whole.add(host);
       at = parent;
     }
   }
@@ -132,7 +132,8 @@ export class Reach implements Staleness {
       return;
     }
     const parent = record.type === 'childList' ? target : target.parentNode;
-    if (!(parent instanceof Element)) return void (parent instanceof ShadowRoot && this.all(parent.host));
+    if (parent instanceof ShadowRoot) this.all(parent.host);
+    if (!(parent instanceof Element)) return;
     if (shadowOf(parent)) this.all(parent);
     for (const node of [target, record.previousSibling, record.nextSibling]) this.touch(node);
     for (const node of record.addedNodes) this.all(node);

@@ -89,15 +89,23 @@ class Renderer {
     this.done.add(box);
   }
 
-  /** A box that fills lines of its own remembers them, for the readings that keep it. */
   box(box: Box): void {
-    const { out, listDepth: depth } = this;
     if (this.done.has(box)) return;
-    if (!this.isPlain || out.flat > 0 || (box.layout !== 'block' && box.layout !== 'row')) return this.write(box);
-    out.end();
+    if (this.standsAlone(box)) this.remembered(box);
+    else this.write(box);
+  }
+
+  /** Whether a box fills lines of its own, which nothing around it alters. */
+  private standsAlone(box: Box): boolean {
+    if (!this.isPlain || this.out.flat > 0 || (box.layout !== 'block' && box.layout !== 'row')) return false;
+    this.out.end();
     const isAltered = this.muted || this.ignored || this.folded || this.struck || this.inControl || this.inRow;
-    const isCounted = box.parent?.tag === 'ol';
-    if (isAltered || isCounted || !out.isAtStart || this.style.isShared?.(box) === false) return this.write(box);
+    return !isAltered && box.parent?.tag !== 'ol' && this.out.isAtStart && this.style.isShared?.(box) !== false;
+  }
+
+  /** Lines are written once, for all the readings that keep a box. */
+  private remembered(box: Box): void {
+    const { out, listDepth: depth } = this;
     const memo = memoOf(box);
     const rect = box.rect && isOutside(box.rect, this.reading.viewport) ? undefined : box.rect;
     if (memo.outline?.depth === depth && memo.outline.rect === rect) {
