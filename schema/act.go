@@ -117,7 +117,7 @@ type Download struct {
 // TargetParams name a target.
 type TargetParams struct {
 	Call
-	Target Target `json:"target"`
+	Target Target `json:"target,omitzero" jsonschema:"required"`
 }
 
 // ClickParams describe a click.
@@ -141,16 +141,21 @@ type MouseParams struct {
 	Button string  `json:"button,omitempty" jsonschema:"enum=left,enum=right,enum=middle"`
 }
 
-// FillParams give a field its value.
+// FillParams give a field its value. With no target, the text goes in at the caret and replaces nothing.
 type FillParams struct {
-	TargetParams
+	TargetParams `jsonschema:"optional=target"`
 	// Empty text clears a field. A select takes a label, or else a value; a multiple one takes
 	// several, one a line or between commas. Dates and times are ISO 8601.
 	Text string `json:"text"`
 	// The text is this secret. It goes only to a frame of the secret's origins, and is hidden from
 	// all later results. With empty text, the refusal secret_needed says that the field may have it.
 	Secret *SecretRef `json:"secret,omitempty"`
+	// Add to the field's end.
+	Append bool `json:"append,omitempty"`
 }
+
+// HasTarget is false for text that goes to what has the focus.
+func (p FillParams) HasTarget() bool { return p.Target != Target{} }
 
 // TypeParams give text and a pace. By default there are no pauses; those that there are do not count
 // against the timeout.
@@ -190,10 +195,24 @@ func (p ScrollParams) check() error {
 	return nil
 }
 
-// DragParams name both ends of a drag.
+// DragParams name what is dragged, and either where to or how far.
 type DragParams struct {
 	TargetParams
-	To Target `json:"to"`
+	To Target `json:"to,omitzero"`
+	// CSS pixels to the right.
+	DeltaX float64 `json:"deltaX,omitempty" jsonschema:"minimum=-100000,maximum=100000"`
+	// CSS pixels down.
+	DeltaY float64 `json:"deltaY,omitempty" jsonschema:"minimum=-100000,maximum=100000"`
+}
+
+// IsByOffset is true for a drag that has no target to end on.
+func (p DragParams) IsByOffset() bool { return p.To == Target{} }
+
+func (p DragParams) check() error {
+	if p.IsByOffset() == (p.DeltaX == 0 && p.DeltaY == 0) {
+		return errors.New("give either to, or deltaX and deltaY")
+	}
+	return nil
 }
 
 // UploadParams name files.

@@ -19,17 +19,21 @@ type Field struct {
 // Fields lists the members of a wire struct, those of embedded structs included.
 func Fields(object reflect.Type) []Field {
 	var fields []Field
+	var waived []string
 	for _, member := range reflect.VisibleFields(object) {
 		key, options, _ := strings.Cut(member.Tag.Get("json"), ",")
-		if key == "" || key == "-" {
-			continue
-		}
 		rules := map[string][]string{}
 		for rule := range strings.SplitSeq(member.Tag.Get("jsonschema"), ",") {
 			name, value, _ := strings.Cut(rule, "=")
 			rules[name] = append(rules[name], value)
 		}
-		fields = append(fields, Field{member, key, !strings.HasPrefix(options, "omit") && rules["optional"] == nil, rules})
+		if key == "" || key == "-" {
+			// An embedded struct may name those of its members that can be left out here.
+			waived = append(waived, rules["optional"]...)
+			continue
+		}
+		isRequired := rules["required"] != nil || (!strings.HasPrefix(options, "omit") && rules["optional"] == nil)
+		fields = append(fields, Field{member, key, isRequired && !slices.Contains(waived, key), rules})
 	}
 	return fields
 }

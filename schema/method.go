@@ -77,18 +77,18 @@ var (
 		action, positional("target"))
 	PageMouse = declare[MouseParams, Outcome]("page.mouse", "Presses, moves or releases the mouse at a point.",
 		action, positional("action x y"))
-	PageType = declare[TypeParams, Outcome]("page.type", "Types into a field key by key, replacing its text, and reads the value back.",
-		action|TypesText, positional("target text"), mcpTool{params: "target text"}, agentTool{params: "target text", doc: "Types key by key, replacing the text."})
-	PageFill = declare[FillParams, Outcome]("page.fill", "Sets a field at once: text, a select's option, a date, a time, a colour or a slider.",
-		action|TypesText, positional("target text"), mcpTool{params: "target text"}, agentTool{params: "target text", doc: "Sets a field at once: text, an option, an ISO date."})
+	PageType = declare[TypeParams, Outcome]("page.type", "Types into a field key by key, replacing its text, and reads the value back. With no target, it types at the caret.",
+		action|TypesText, positional("target text"), mcpTool{params: "target text"}, agentTool{params: "target text", doc: "Types key by key, replacing the text. With no target, at the caret."})
+	PageFill = declare[FillParams, Outcome]("page.fill", "Sets a field at once: text, the option of a select or combobox, a date, a time, a colour or a slider.",
+		action|TypesText, positional("target text"), mcpTool{params: "target text append"}, agentTool{params: "target text append", doc: "Sets a field at once: text, an option, an ISO date."})
 	PageFillForm = declare[FillFormParams, Outcome]("page.fillForm", "Sets several fields, and may send their form. It stops at the first refusal, and says which were set.",
 		action, positional("fields"), mcpTool{name: "fill_form", params: "fields submit"}, agentTool{name: "fill_form", params: "fields submit", doc: "Sets several fields, and may send their form."})
 	PageKey = declare[KeyParams, Outcome]("page.key", "Presses a key or a chord.",
 		action, positional("key"), mcpTool{params: "key"}, agentTool{params: "key", doc: "Presses Enter, Control+a and so on."})
 	PageScroll = declare[ScrollParams, Outcome]("page.scroll", "Turns the wheel over the page or a target. With no deltas, brings the target into view.",
 		action|Incidental, mcpTool{params: "target deltaX deltaY"}, agentTool{params: "target deltaY", doc: "Scrolls by pixels."})
-	PageDrag = declare[DragParams, Outcome]("page.drag", "Drags a target and drops it on another.",
-		action, positional("target to"), mcpTool{params: "target to"}, agentTool{params: "target to", doc: "Drags and drops."})
+	PageDrag = declare[DragParams, Outcome]("page.drag", "Drags a target onto another, or by an offset.",
+		action, positional("target to"), mcpTool{params: "target to deltaX deltaY"}, agentTool{params: "target to deltaX deltaY", doc: "Drags and drops."})
 	PageUpload = declare[UploadParams, Outcome]("page.upload", "Gives files to a file field, a button that opens a chooser, or a drop zone.",
 		action, positional("target files"), mcpTool{params: "target files"}, agentTool{params: "target files", doc: "Gives files to a field or a button."})
 	PageDialog = declare[DialogParams, Outcome]("page.dialog", "Answers the open alert, confirm, prompt or leave-page dialog.",

@@ -37,8 +37,8 @@ test('a React form with react-select and react-datepicker', async (t) => {
 
   const extras = await page.click(numberOf(outline, 'Extras'));
   await page.click(numberOf(extras.diff, 'Bike'));
+  await refused(page.fill(numberOf(outline, 'Extras'), 'Kayak'), 'invalid_value');
   await page.fill(numberOf(outline, 'Extras'), 'Map');
-  await page.key('Enter');
   assert.match(await look(), /^Extras\nBike \[\d+ button\]Remove Bike Map \[\d+ button\]Remove Map$/m);
 
   const march = await page.click(numberOf(outline, 'Day'));
@@ -71,6 +71,39 @@ test('a Quill editor', async (t) => {
     { insert: 'Title', attributes: { bold: true } },
     { insert: '\n', attributes: { header: 2 } },
   ]);
+});
+
+test('a CodeMirror editor ends with the text given, though it indents and closes brackets', async (t) => {
+  const { page } = await openWidget(t, 'code.js');
+  const [editor, model] = [{ name: 'Program' }, () => page.eval('view.state.doc.toString()')];
+  const code = 'def f(xs):\n    if xs:\n        return [xs[0], "(a"]\n\nf([])';
+  const long = Array.from({ length: 400 }, (_, i) => `x${i} = (${i},`).join('\n');
+  for (const [how, text] of [
+    ['fill', long],
+    ['type', code],
+    ['fill', ''],
+    ['fill', code],
+  ]) {
+    const { value, message } = await page[how](editor, text);
+    assert.deepEqual([await model(), value, message], [text, undefined, undefined]);
+  }
+  await page.key('ControlOrMeta+Home');
+  await page.fill(editor, '\nif f:\n    pass', { append: true });
+  assert.equal(await model(), `${code}\nif f:\n    pass`);
+  assert.equal((await page.type(null, '; g(')).value, await model());
+});
+
+test('a ProseMirror editor is filled, added to, and typed into at the caret', async (t) => {
+  const { page } = await openWidget(t, 'prose.js');
+  const [editor, model] = [{ name: 'Letter' }, () => page.eval('view.state.doc.toString()')];
+  await page.fill(editor, 'Dear Bo\n\nThanks');
+  assert.equal(await model(), 'doc(paragraph("Dear Bo"), paragraph, paragraph("Thanks"))');
+  await page.type(editor, 'One\nTwo');
+  await page.fill(editor, ' and', { append: true });
+  await page.type(null, ' ');
+  await page.key('ControlOrMeta+b');
+  assert.equal((await page.type(null, 'three')).message, undefined);
+  assert.equal(await model(), 'doc(paragraph("One"), paragraph("Two and ", strong("three")))');
 });
 
 for (const variant of ['remove', 'recycle']) {
@@ -110,6 +143,7 @@ test('Shoelace components', async (t) => {
     '[5 button]Order',
   ]);
   await page.type(2, 'Ada');
+  assert.match((await page.fill(3, 'small')).diff, /Size = "Small"/);
   const sizes = await page.click(3);
   assert.match((await page.click(numberOf(sizes.diff, 'Large'))).diff, /Size = "Large"/);
   assert.match((await page.click(4)).diff, /^\+ \[4 toggle on\]Gift wrap$/m);

@@ -58,7 +58,7 @@ func (s settings) check() error {
 // Driver describes the engine for the given options, which docs/engines.md lists. What it can do
 // follows from how it is connected.
 func Driver(options map[string]string) engine.Driver {
-	capabilities := []engine.Capability{engine.Profiles, engine.Proxy, engine.ContentRules, engine.Downloads, engine.PDF, engine.FrameScripts, engine.Killing}
+	capabilities := []engine.Capability{engine.Profiles, engine.Proxy, engine.ContentRules, engine.Downloads, engine.PDF, engine.FrameScripts, engine.Killing, engine.KeyRuns}
 	if settings(options).attaches() {
 		capabilities = []engine.Capability{engine.PDF, engine.FrameScripts, engine.Attach}
 	}

@@ -14,7 +14,7 @@ import (
 
 // deliver returns once the page has handled the input, which it cannot while a dialog is open.
 // The port's modifier bits are Chrome's own.
-func (e *chrome) deliver(ctx context.Context, id, method string, params cdp.Params) error {
+func (e *chrome) deliver(ctx context.Context, id, method string, events ...cdp.Params) error {
 	v, err := e.view(id)
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return err
@@ -23,7 +23,14 @@ func (e *chrome) deliver(ctx context.Context, id, method string, params cdp.Para
 	e.locked(func() { held, v.lastTouched = v.held, v })
 	bounded, cancel := until(ctx, held)
 	defer cancel()
-	if err = v.main.start(method, params)(bounded, nil); errors.Is(err, context.Canceled) {
+	var waits []cdp.Wait
+	for _, params := range events {
+		waits = append(waits, v.main.start(method, params))
+	}
+	for _, wait := range waits {
+		err = cmp.Or(err, wait(bounded, nil))
+	}
+	if errors.Is(err, context.Canceled) {
 		return ctx.Err()
 	}
 	return err
@@ -48,10 +55,22 @@ func (e *chrome) Wheel(ctx context.Context, event engine.WheelEvent) error {
 var macCommands = map[string]string{"a": "selectAll", "c": "copy", "x": "cut", "v": "paste", "z": "undo", "Z": "redo"}
 
 func (e *chrome) Key(ctx context.Context, event engine.KeyEvent) error {
-	key, ok := keys.Lookup(event.Key)
-	if !ok {
-		return fmt.Errorf("there is no key %q", event.Key)
+	return e.Keys(ctx, engine.KeyRun{View: event.View, Events: []engine.KeyEvent{event}})
+}
+
+func (e *chrome) Keys(ctx context.Context, run engine.KeyRun) error {
+	var events []cdp.Params
+	for _, event := range run.Events {
+		key, ok := keys.Lookup(event.Key)
+		if !ok {
+			return fmt.Errorf("there is no key %q", event.Key)
+		}
+		events = append(events, keyParams(event, key))
 	}
+	return e.deliver(ctx, run.View, "Input.dispatchKeyEvent", events...)
+}
+
+func keyParams(event engine.KeyEvent, key keys.Key) cdp.Params {
 	params := cdp.Params{"type": "keyUp", "key": key.Value, "code": key.Code, "windowsVirtualKeyCode": key.Windows, "modifiers": event.Modifiers}
 	if event.Down {
 		params["type"] = "rawKeyDown"
@@ -63,7 +82,7 @@ func (e *chrome) Key(ctx context.Context, event engine.KeyEvent) error {
 			params["commands"] = []string{command}
 		}
 	}
-	return e.deliver(ctx, event.View, "Input.dispatchKeyEvent", params)
+	return params
 }
 
 func (e *chrome) InsertText(ctx context.Context, insertion engine.Insertion) error {

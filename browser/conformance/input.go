@@ -1,6 +1,9 @@
 package conformance
 
 import (
+	"strings"
+
+	"github.com/webskiff/webskiff/browser/engine"
 	"github.com/webskiff/webskiff/internal/verdict"
 	"github.com/webskiff/webskiff/schema"
 )
@@ -31,6 +34,13 @@ var inputChecks = []check{
 			act(t, schema.PageKey, schema.KeyParams{Call: t.page, Key: key})
 		}
 		t.shows("typed q.")
+	}},
+	{"runs of keys", func(t *trial) {
+		t.open("/input.html")
+		t.needs(engine.KeyRuns, engine.RunKeys(t.ctx, t.port, engine.KeyRun{View: t.view().View}))
+		long := strings.Repeat("Pack my box, Zoë! ", 9) + "End"
+		t.typeInto("Word", long)
+		t.evaluates("document.querySelector('input').value", long)
 	}},
 	{"inserted text", func(t *trial) {
 		t.open("/input.html")

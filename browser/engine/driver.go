@@ -35,7 +35,7 @@ const (
 
 // AllCapabilities lists every capability, in the order of the documentation.
 func AllCapabilities() []Capability {
-	return []Capability{Profiles, Proxy, ContentRules, Downloads, PDF, NativeWindow, FrameScripts, Killing, Attach}
+	return []Capability{Profiles, Proxy, ContentRules, Downloads, PDF, NativeWindow, FrameScripts, Killing, KeyRuns, Attach}
 }
 
 // Unsupported returns the error for a call that needs an undeclared capability.

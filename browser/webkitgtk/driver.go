@@ -10,7 +10,7 @@ import "github.com/webskiff/webskiff/browser/engine"
 func Driver(options map[string]string) engine.Driver {
 	return engine.Driver{
 		Name:         "webkitgtk",
-		Capabilities: []engine.Capability{engine.Profiles, engine.Proxy, engine.ContentRules, engine.Downloads, engine.PDF, engine.Killing},
+		Capabilities: []engine.Capability{engine.Profiles, engine.Proxy, engine.ContentRules, engine.Downloads, engine.PDF, engine.Killing, engine.KeyRuns},
 		Check:        func() error { return check(options) },
 		Start:        start,
 	}

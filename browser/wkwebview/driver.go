@@ -22,7 +22,7 @@ func Driver() engine.Driver {
 	return engine.Driver{
 		Name: "wkwebview",
 		Capabilities: []engine.Capability{
-			engine.Profiles, engine.Proxy, engine.ContentRules, engine.Downloads, engine.PDF, engine.NativeWindow, engine.FrameScripts, engine.Killing,
+			engine.Profiles, engine.Proxy, engine.ContentRules, engine.Downloads, engine.PDF, engine.NativeWindow, engine.FrameScripts, engine.Killing, engine.KeyRuns,
 		},
 		Check: check,
 		Start: func(ctx context.Context, config engine.Config, emit func(engine.Event)) (engine.Engine, error) {

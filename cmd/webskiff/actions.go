@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,10 +16,25 @@ import (
 func aimOnly(in *invocation) error { return in.target("target", 0) }
 
 func aimAndText(in *invocation) error {
-	if err := in.target("target", 1); err != nil {
+	if err := aimOrFocus(in, 1); err != nil {
 		return err
 	}
 	return in.text("text")
+}
+
+func addFocusedFlag(command *cobra.Command) {
+	command.Flags().Bool("focused", false, "give no target: the text goes in at the caret, and replaces nothing")
+}
+
+// aimOrFocus takes a target, unless the text is for what has the focus.
+func aimOrFocus(in *invocation, after int) error {
+	if in.flag("focused") != "true" {
+		return in.target("target", after)
+	}
+	if in.isAimedByFlags() || len(in.args) > after {
+		return usagef("--focused takes no target; quote text that has spaces")
+	}
+	return nil
 }
 
 func mouse(action string) func(*invocation) error {
@@ -38,10 +54,13 @@ func actionCommands() []pageCommand {
 			method: schema.PageClick.Method, flags: []string{"checked", "button", "count", "modifiers"}, aims: true, read: aimOnly,
 		},
 		{
-			use: "type <id> <n> <text>", example: "type 1a2b3c4d 8 'SPRING5'\ntype 1a2b3c4d --name Password --secret password=SHOP_PASSWORD@shop.example.com\ntype 1a2b3c4d 8 --stdin < letter.txt\ntype 1a2b3c4d 8 -- --verbose",
-			method: schema.PageType.Method, aims: true, typed: true, ownFlags: addTypingFlags, read: readTyping,
+			use: "type <id> <n> <text>", example: "type 1a2b3c4d 8 'SPRING5'\ntype 1a2b3c4d --name Password --secret password=SHOP_PASSWORD@shop.example.com\ntype 1a2b3c4d --focused 'ls -l'\ntype 1a2b3c4d 8 --stdin < letter.txt\ntype 1a2b3c4d 8 -- --verbose",
+			method: schema.PageType.Method, flags: []string{"append"}, aims: true, typed: true, ownFlags: addTypingFlags, read: readTyping,
 		},
-		{use: "fill <id> <n> <text>", example: "fill 1a2b3c4d 4 Norway\nfill 1a2b3c4d --name Date 2027-03-14\nfill 1a2b3c4d 8 ''", method: schema.PageFill.Method, aims: true, typed: true, read: aimAndText},
+		{
+			use: "fill <id> <n> <text>", example: "fill 1a2b3c4d 4 Norway\nfill 1a2b3c4d --name Date 2027-03-14\nfill 1a2b3c4d 8 ''\nfill 1a2b3c4d 8 --append ' Thanks.'",
+			method: schema.PageFill.Method, flags: []string{"append"}, aims: true, typed: true, ownFlags: addFocusedFlag, read: aimAndText,
+		},
 		formCommand,
 		{
 			use: "key <id> [<n>] <key>", example: "key 1a2b3c4d Enter\nkey 1a2b3c4d 8 Control+a", method: schema.PageKey.Method, aims: true,
@@ -55,12 +74,13 @@ func actionCommands() []pageCommand {
 		},
 		{use: "press <id> <x> <y>", short: "Presses the mouse button at a point", example: "press 1a2b3c4d 100 200", method: schema.PageMouse.Method, flags: []string{"button"}, read: mouse("down")},
 		{
-			use: "drag <id> <x> <y> | <n> --to <m>", short: "Moves the mouse to a point, or drags one target onto another", example: "drag 1a2b3c4d 300 200\ndrag 1a2b3c4d 5 --to 9",
+			use: "drag <id> <x> <y> | <n> --to <m> | <n> --by <dx>,<dy>", short: "Moves the mouse to a point, or drags a target onto another or by an offset", example: "drag 1a2b3c4d 300 200\ndrag 1a2b3c4d 5 --to 9\ndrag 1a2b3c4d 5 --by 120,0",
 			method: schema.PageDrag.Method, aims: true, read: readDrag, ownFlags: func(command *cobra.Command) {
 				command.Flags().String("to", "", "drop on this `number`")
 				command.Flags().String("to-name", "", "drop on the target with this name")
 				command.Flags().String("to-selector", "", "drop on the target with this CSS selector")
-				command.MarkFlagsMutuallyExclusive("to", "to-name", "to-selector")
+				command.Flags().Float64Slice("by", nil, "drag this far right and down, as `dx,dy`")
+				command.MarkFlagsMutuallyExclusive("to", "to-name", "to-selector", "by")
 			},
 		},
 		{use: "release <id> <x> <y>", short: "Releases the mouse button at a point", example: "release 1a2b3c4d 300 200", method: schema.PageMouse.Method, flags: []string{"button"}, read: mouse("up")},
@@ -80,6 +100,7 @@ func actionCommands() []pageCommand {
 const longestPause = 5 * time.Second
 
 func addTypingFlags(command *cobra.Command) {
+	addFocusedFlag(command)
 	addSecretFlag(command)
 	command.MarkFlagsMutuallyExclusive("secret", "stdin")
 	command.Flags().String("backend", "native", "native sends each key; js sets the text at once, as fill does")
@@ -125,7 +146,7 @@ func aimAndSecret(in *invocation) error {
 		return usagef("a field takes one --secret")
 	}
 	in.params["secret"], in.params["text"] = secrets[0].SecretRef, secrets[0].Value
-	return aimOnly(in)
+	return aimOrFocus(in, 0)
 }
 
 func readScroll(in *invocation) error {
@@ -153,6 +174,12 @@ func readDrag(in *invocation) error {
 		in.params["to"] = params{"name": in.flag("to-name")}
 	case in.has("to-selector"):
 		in.params["to"] = params{"selector": in.flag("to-selector")}
+	case in.has("by"):
+		offset, _ := in.command.Flags().GetFloat64Slice("by")
+		if len(offset) != 2 || slices.ContainsFunc(offset, func(part float64) bool { return math.IsNaN(part) || math.IsInf(part, 0) }) {
+			return usagef("--by takes two numbers, as in --by 120,-40")
+		}
+		in.params["deltaX"], in.params["deltaY"] = offset[0], offset[1]
 	case len(in.args) < 2:
 		return in.missing("--to, or a point,")
 	default:

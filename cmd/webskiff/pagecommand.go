@@ -214,14 +214,31 @@ func addTargetFlags(command *cobra.Command) {
 	flags := command.Flags()
 	flags.String("selector", "", "aim by CSS selector instead of a number")
 	flags.String("name", "", "aim by name instead of a number")
+	// For wait and checkpoint, --text is a condition of its own.
+	if flags.Lookup("text") == nil {
+		flags.String("text", "", "aim by the text shown, for what has no number")
+		_ = flags.SetAnnotation("text", aimsAt, nil)
+	}
 	flags.String("role", "", "aim by role, or narrow a name to it")
 	flags.String("within", "", "look for the target only in the row, form or section with this text")
 	flags.Int("nth", 0, "which of several matches, from 0")
 }
 
-func (in *invocation) isAimedByFlags() bool {
-	return in.has("selector") || in.has("name") || in.has("role")
+// aimsAt annotates a --text that names a target.
+const aimsAt = "aims"
+
+// aimingFlags lists the flags that were given to name the target.
+func (in *invocation) aimingFlags() []string {
+	return slices.DeleteFunc([]string{"selector", "name", "role", "text"}, func(name string) bool {
+		if !in.has(name) {
+			return true
+		}
+		_, aims := in.command.Flag(name).Annotations[aimsAt]
+		return name == "text" && !aims
+	})
 }
+
+func (in *invocation) isAimedByFlags() bool { return len(in.aimingFlags()) > 0 }
 
 // target takes a parameter from the flags, or else from a number. after is how many arguments must
 // be left over; with one more to spare, the target is a point.
@@ -239,10 +256,8 @@ func (in *invocation) target(key string, after int) error {
 	}
 	switch {
 	case in.isAimedByFlags():
-		for _, name := range []string{"selector", "name", "role"} {
-			if in.has(name) {
-				target[name] = in.flag(name)
-			}
+		for _, name := range in.aimingFlags() {
+			target[name] = in.flag(name)
 		}
 		return nil
 	case len(in.args) == 0:

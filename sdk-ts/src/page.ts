@@ -22,6 +22,10 @@ export type Options<M extends PageMethod, Given extends string = never> = Omit<
 
 const asTarget = (target: TargetLike): wire.Target => (typeof target === 'number' ? { index: target } : target);
 
+/** Null stands for no target. */
+const asOptional = (target: TargetLike | null): wire.Target | undefined =>
+  target === null ? undefined : asTarget(target);
+
 /** One browser tab. Its actions throw `ActionError` when they are refused. */
 export class Page {
   /** The browser's id. */
@@ -85,13 +89,13 @@ export class Page {
     return this.#act('page.submit', { ...options, target: asTarget(target) });
   }
 
-  /** Types key by key, replacing the field's text. `{ secret: name }` types one of the `secrets`. */
+  /** Types key by key, replacing the field's text, or with a null target at the caret. `{ secret: name }` types one of the `secrets`. */
   async type(
-    target: TargetLike,
+    target: TargetLike | null,
     text: string | { secret: string },
     { secrets = this.#secrets, ...options }: Options<'page.type', 'target' | 'text'> & { secrets?: Secrets } = {},
   ): Promise<wire.Outcome> {
-    const params = { ...options, target: asTarget(target) };
+    const params = { ...options, target: asOptional(target) };
     if (typeof text !== 'object') return this.#act('page.type', { ...params, text });
     const secret = secrets?.refs.find(({ name }) => name === text.secret);
     if (!secret) throw new TypeError(`There is no secret ${text.secret} among secrets.refs.`);
@@ -102,9 +106,13 @@ export class Page {
     return this.#act('page.type', { ...params, secret, text: value });
   }
 
-  /** Sets a field at once: text, a select's option, a date, a colour or a slider. */
-  fill(target: TargetLike, text: string, options: Options<'page.fill', 'target' | 'text'> = {}): Promise<wire.Outcome> {
-    return this.#act('page.fill', { ...options, target: asTarget(target), text });
+  /** Sets a field at once: text, the option of a select or combobox, a date, a colour or a slider. */
+  fill(
+    target: TargetLike | null,
+    text: string,
+    options: Options<'page.fill', 'target' | 'text'> = {},
+  ): Promise<wire.Outcome> {
+    return this.#act('page.fill', { ...options, target: asOptional(target), text });
   }
 
   /** Sets several fields, and with `submit` sends their form. It stops at the first refusal. */
@@ -136,8 +144,13 @@ export class Page {
     return this.#act('page.scroll', options);
   }
 
-  drag(target: TargetLike, to: TargetLike, options: Options<'page.drag', 'target' | 'to'> = {}): Promise<wire.Outcome> {
-    return this.#act('page.drag', { ...options, target: asTarget(target), to: asTarget(to) });
+  /** Drags onto `to`, or if that is null by `deltaX` and `deltaY`. */
+  drag(
+    target: TargetLike,
+    to: TargetLike | null,
+    options: Options<'page.drag', 'target' | 'to'> = {},
+  ): Promise<wire.Outcome> {
+    return this.#act('page.drag', { ...options, target: asTarget(target), to: asOptional(to) });
   }
 
   /** Gives files, by path, to a file field, a button that opens a chooser, or a drop zone. */

@@ -325,14 +325,18 @@ export interface Download {
   error?: string;
 }
 
-/** DragParams name both ends of a drag. */
+/** DragParams name what is dragged, and either where to or how far. */
 export interface DragParams {
   /** The browser's id. */
   browser: string;
   /** How long the call may take: by default 5 s, or 15 s for a navigation. */
   timeoutMs?: number;
   target: Target;
-  to: Target;
+  to?: Target;
+  /** CSS pixels to the right. */
+  deltaX?: number;
+  /** CSS pixels down. */
+  deltaY?: number;
 }
 
 /** EngineChoice names another engine than the server's own. A network client may not. */
@@ -396,17 +400,19 @@ export interface FillFormParams {
   submit?: boolean;
 }
 
-/** FillParams give a field its value. */
+/** FillParams give a field its value. With no target, the text goes in at the caret and replaces nothing. */
 export interface FillParams {
   /** The browser's id. */
   browser: string;
   /** How long the call may take: by default 5 s, or 15 s for a navigation. */
   timeoutMs?: number;
-  target: Target;
+  target?: Target;
   /** Empty text clears a field. A select takes a label, or else a value; a multiple one takes several, one a line or between commas. Dates and times are ISO 8601. */
   text: string;
   /** The text is this secret. It goes only to a frame of the secret's origins, and is hidden from all later results. With empty text, the refusal secret_needed says that the field may have it. */
   secret?: SecretRef;
+  /** Add to the field's end. */
+  append?: boolean;
 }
 
 /** FormField is one field of a form, and its value. */
@@ -1075,11 +1081,13 @@ export interface TypeParams {
   browser: string;
   /** How long the call may take: by default 5 s, or 15 s for a navigation. */
   timeoutMs?: number;
-  target: Target;
+  target?: Target;
   /** Empty text clears a field. A select takes a label, or else a value; a multiple one takes several, one a line or between commas. Dates and times are ISO 8601. */
   text: string;
   /** The text is this secret. It goes only to a frame of the secret's origins, and is hidden from all later results. With empty text, the refusal secret_needed says that the field may have it. */
   secret?: SecretRef;
+  /** Add to the field's end. */
+  append?: boolean;
   /** The shortest pause between keys. */
   delayMinMs?: number;
   /** The longest pause between keys. */
@@ -1177,9 +1185,9 @@ export interface Methods {
   'page.submit': { params: TargetParams; result: Outcome };
   /** Presses, moves or releases the mouse at a point. */
   'page.mouse': { params: MouseParams; result: Outcome };
-  /** Types into a field key by key, replacing its text, and reads the value back. */
+  /** Types into a field key by key, replacing its text, and reads the value back. With no target, it types at the caret. */
   'page.type': { params: TypeParams; result: Outcome };
-  /** Sets a field at once: text, a select's option, a date, a time, a colour or a slider. */
+  /** Sets a field at once: text, the option of a select or combobox, a date, a time, a colour or a slider. */
   'page.fill': { params: FillParams; result: Outcome };
   /** Sets several fields, and may send their form. It stops at the first refusal, and says which were set. */
   'page.fillForm': { params: FillFormParams; result: Outcome };
@@ -1187,7 +1195,7 @@ export interface Methods {
   'page.key': { params: KeyParams; result: Outcome };
   /** Turns the wheel over the page or a target. With no deltas, brings the target into view. */
   'page.scroll': { params: ScrollParams; result: Outcome };
-  /** Drags a target and drops it on another. */
+  /** Drags a target onto another, or by an offset. */
   'page.drag': { params: DragParams; result: Outcome };
   /** Gives files to a file field, a button that opens a chooser, or a drop zone. */
   'page.upload': { params: UploadParams; result: Outcome };

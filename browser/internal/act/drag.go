@@ -28,34 +28,69 @@ func Drag(params schema.DragParams) Action {
 		if err = cmp.Or(err, refusePicker(source)); err != nil {
 			return plan{}, err
 		}
+		if params.IsByOffset() {
+			return plan{target: source, input: locate.Pointer, deliver: func(c tab.Call, from pagewire.Point) error {
+				to := pagewire.Point{X: from.X + params.DeltaX, Y: from.Y + params.DeltaY}
+				if size := c.Tab.Size(); to.X < 0 || to.Y < 0 || to.X >= float64(size.Width) || to.Y >= float64(size.Height) {
+					return fail.Refuse("invalid_value", "%s is at (%g, %g), so that drag would end outside the %dx%d viewport.", source.Label, from.X, from.Y, size.Width, size.Height)
+				}
+				return a.drag(c, source, from, to, locate.Subject{Frame: source.Frame, Label: "The place at that offset", Match: locate.Match{At: &to}})
+			}}, nil
+		}
 		goal, err := a.find(c, params.To)
 		if err != nil {
 			return plan{}, err
 		}
 		// Aiming at the goal first refuses a covered one before anything is picked up.
 		to, err := locate.Aim(c, goal, locate.Keys)
-		return plan{target: source, input: locate.Pointer, deliver: func(c tab.Call, from pagewire.Point) error {
-			if err := a.pressOn(c, source, from, plainClick); err != nil {
-				return err
-			}
-			if err := a.carry(c, from, to, goal); err != nil {
-				// Letting go where it began drops nothing in the wrong place.
-				_ = sendMouse(c, engine.MouseMove, from, press{})
-				return cmp.Or(releaseMouse(c), err)
-			}
-			if err := releaseMouse(c); err != nil {
-				return err
-			}
-			return a.reportDrop(c, source.Frame, goal.Label)
-		}}, err
+		return plan{target: source, input: locate.Pointer, deliver: func(c tab.Call, from pagewire.Point) error { return a.drag(c, source, from, to, goal) }}, err
 	}
 }
 
-// carry moves in steps, a frame apart, as libraries follow a drag on animation frames.
-func (a *attempt) carry(c tab.Call, from, to pagewire.Point, goal locate.Subject) error {
-	glide := func(at pagewire.Point) error {
-		return cmp.Or(sendMouse(c, engine.MouseMove, at, press{}), c.NextFrame())
+func (a *attempt) drag(c tab.Call, source locate.Subject, from, to pagewire.Point, goal locate.Subject) error {
+	if err := a.pressOn(c, source, from, plainClick); err != nil {
+		return err
 	}
+	if err := a.carry(c, from, to, goal); err != nil {
+		// Letting go where it began drops nothing in the wrong place.
+		_ = sendMouse(c, engine.MouseMove, from, press{})
+		return cmp.Or(releaseMouse(c), err)
+	}
+	if err := releaseMouse(c); err != nil {
+		return err
+	}
+	return a.reportDrop(c, source.Frame, goal.Label)
+}
+
+// pathOf lists the points of a straight move with a button down. The first are close to its start, as
+// a page may take those only to tell a drag from a click.
+func pathOf(from, to pagewire.Point) (path []pagewire.Point) {
+	length := math.Hypot(to.X-from.X, to.Y-from.Y)
+	at := func(part float64) pagewire.Point {
+		return pagewire.Point{X: from.X + (to.X-from.X)*part, Y: from.Y + (to.Y-from.Y)*part}
+	}
+	var begun float64
+	if length > dragThreshold {
+		begun = dragThreshold / length
+		path = append(path, at(begun/2), at(begun))
+	}
+	for step := 1.0; step < dragSteps; step++ {
+		path = append(path, at(begun+(1-begun)*step/dragSteps))
+	}
+	return append(path, to)
+}
+
+// glide moves through points a frame apart, as libraries follow a drag on animation frames.
+func glide(c tab.Call, path ...pagewire.Point) error {
+	for _, at := range path {
+		if err := cmp.Or(sendMouse(c, engine.MouseMove, at, press{}), c.NextFrame()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *attempt) carry(c tab.Call, from, to pagewire.Point, goal locate.Subject) error {
 	// Picking the source up may have scrolled the goal away. A drag image may cover it from here on.
 	if goal.Match.At == nil {
 		var err error
@@ -63,17 +98,8 @@ func (a *attempt) carry(c tab.Call, from, to pagewire.Point, goal locate.Subject
 			return err
 		}
 	}
-	angle := math.Atan2(to.Y-from.Y, to.X-from.X)
-	for _, distance := range []float64{dragThreshold / 2, dragThreshold} {
-		if err := glide(pagewire.Point{X: from.X + distance*math.Cos(angle), Y: from.Y + distance*math.Sin(angle)}); err != nil {
-			return err
-		}
-	}
-	for step := 1; step <= dragSteps; step++ {
-		part := float64(step) / dragSteps
-		if err := glide(pagewire.Point{X: from.X + (to.X-from.X)*part, Y: from.Y + (to.Y-from.Y)*part}); err != nil {
-			return err
-		}
+	if err := glide(c, pathOf(from, to)...); err != nil {
+		return err
 	}
 	// Sortable lists ignore the pointer while their rows slide, and swap once it is past the middle.
 	for range framesToSlide {
@@ -85,9 +111,10 @@ func (a *attempt) carry(c tab.Call, from, to pagewire.Point, goal locate.Subject
 		}
 	}
 	if goal.Match.At == nil {
+		angle := math.Atan2(to.Y-from.Y, to.X-from.X)
 		to = pagewire.Point{X: to.X + 2*math.Cos(angle), Y: to.Y + 2*math.Sin(angle)}
 	}
-	return glide(to)
+	return glide(c, to)
 }
 
 // reportDrop says when the page's drag was an HTML one, which is played by script.

@@ -1,6 +1,7 @@
 package act
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 
@@ -39,11 +40,42 @@ func Type(params schema.TypeParams) Action {
 }
 
 func (a *attempt) findEntry(c tab.Call, params schema.FillParams, pace *schema.TypeParams) (plan, error) {
-	target, err := a.findEnabled(c, params.Target)
+	var target locate.Subject
+	var err error
+	if params.HasTarget() {
+		target, err = a.findEnabled(c, params.Target)
+	} else {
+		target, err = a.findFocused(c)
+	}
 	if err != nil {
 		return plan{}, err
 	}
 	return a.planEntry(c, target, params, pace)
+}
+
+// findFocused refuses a focus that takes no text, where letters could set off shortcuts.
+func (a *attempt) findFocused(c tab.Call) (locate.Subject, error) {
+	focus, err := locate.Focused(c)
+	if err != nil {
+		return locate.Subject{}, err
+	}
+	if !focus.Facts.TakesText {
+		return locate.Subject{}, fail.Refuse("not_editable", "The focus is on %s, which takes no text. Click a field first, or give a target.", cmp.Or(focus.Label, "the page itself"))
+	}
+	target, err := locate.Inspect(c, focus.Element)
+	target.Facts.Entry = pagewire.TextEntry
+	a.recorder.NoteFocus(target)
+	return target, err
+}
+
+func placementOf(params schema.FillParams) pagewire.Placement {
+	switch {
+	case params.Append:
+		return pagewire.AtEnd
+	case !params.HasTarget():
+		return pagewire.AtCaret
+	}
+	return pagewire.Replacing
 }
 
 // planEntry sets any kind of field. One that takes text gets it key by key if there is a pace.
@@ -58,8 +90,15 @@ func (a *attempt) planEntry(c tab.Call, target locate.Subject, params schema.Fil
 	if target.Facts.Password {
 		c.Tab.Storage.Secrets.AddPasswords(text)
 	}
+	place := placementOf(params)
+	if target.Facts.Combobox && pace == nil && place == pagewire.Replacing && !target.Facts.Password && essence(text) != "" && !strings.Contains(text, "\n") {
+		return a.planPick(target, text), nil
+	}
 	if err := refuseEntry(target, text); err != nil {
 		return plan{}, err
+	}
+	if place == pagewire.AtEnd && target.Facts.Entry != pagewire.TextEntry {
+		return plan{}, fail.Refuse("not_editable", "%s holds no text to add to. Give its whole value.", target.Label)
 	}
 	switch target.Facts.Entry {
 	case pagewire.ValueEntry:
@@ -67,12 +106,20 @@ func (a *attempt) planEntry(c tab.Call, target locate.Subject, params schema.Fil
 	case pagewire.SliderEntry:
 		return a.planSlide(c, target, text)
 	}
-	return a.planTyping(&typist{target: target, text: text, secret: params.Secret, pace: pace}), nil
+	t := &typist{target: target, text: text, place: place, secret: params.Secret, pace: pace}
+	planned := a.planTyping(t)
+	if !params.HasTarget() {
+		// The caret stays where it is, so nothing is aimed at or focused.
+		planned.input, planned.deliver = 0, func(c tab.Call, _ pagewire.Point) error { return t.write(c, a.watch.Frames) }
+	}
+	return planned, nil
 }
 
 // refuseEntry says why a target cannot take a text, or returns nil.
 func refuseEntry(target locate.Subject, text string) error {
 	switch facts := target.Facts; {
+	case facts.Combobox && (facts.ReadOnly || facts.Entry != pagewire.TextEntry):
+		return fail.Refuse("not_editable", "%s takes no text of its own. Give page.fill the name of one of its options.", target.Label)
 	case facts.ReadOnly:
 		return fail.Refuse("not_editable", "%s is read-only. If it opens a picker, click it instead.", target.Label)
 	case facts.Entry == pagewire.ValueEntry || facts.Entry == pagewire.SliderEntry:
@@ -96,7 +143,7 @@ func (a *attempt) planTyping(t *typist) plan {
 			if err := a.focus(c, t.target, &t.text); err != nil {
 				return err
 			}
-			return t.write(c)
+			return t.write(c, a.watch.Frames)
 		},
 		verify: func(c tab.Call) error { return a.verifyTyping(c, t) },
 	}

@@ -1,8 +1,6 @@
 package act
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -25,6 +23,7 @@ type form struct {
 // FillForm is page.fillForm.
 func FillForm(params schema.FillFormParams) Action {
 	return func(_ tab.Call, a *attempt) (plan, error) {
+		a.inForm = true
 		f := &form{attempt: a, params: params}
 		return plan{deliver: func(c tab.Call, _ pagewire.Point) error { return f.fill(c) }}, nil
 	}
@@ -40,7 +39,7 @@ func (f *form) fill(c tab.Call) error {
 			err = f.setField(c.Excusing(0), field)
 		}
 		if err != nil {
-			return f.stopped(c, err)
+			return unfinished(c, err, f.progress())
 		}
 		sent = sent || c.Delivered()
 	}
@@ -53,7 +52,7 @@ func (f *form) fill(c tab.Call) error {
 		err = f.submit(c.Excusing(0))
 	}
 	if err != nil && (!c.Delivered() || fail.ReasonOf(err) != "") {
-		return f.stopped(c, err)
+		return unfinished(c, err, f.progress())
 	}
 	return err
 }
@@ -119,22 +118,6 @@ func (f *form) submit(c tab.Call) error {
 		return err
 	}
 	return a.perform(c, planned)
-}
-
-// stopped makes a refusal of whatever ended the work early, and adds how far it got.
-func (f *form) stopped(c tab.Call, cause error) error {
-	switch {
-	case fail.ReasonOf(cause) != "":
-	case errors.Is(c.Interruption(), fail.ErrDialog):
-		cause = fail.Refuse("dialog_open", "A dialog opened. Answer it with page.dialog.")
-	case errors.Is(cause, engine.ErrGone):
-		cause = fail.Refuse("stale", "The page navigated. Look at it again.")
-	case errors.Is(cause, context.DeadlineExceeded):
-		cause = fail.Refuse("timeout", "Time ran out.")
-	default:
-		return cause
-	}
-	return fail.Refuse(fail.ReasonOf(cause), "%v %s", cause, f.progress())
 }
 
 func (f *form) progress() string {

@@ -53,6 +53,8 @@ type attempt struct {
 	resumed bool
 	// saving counts the links that the action followed which save a file.
 	saving int
+	// inForm says that the focus will move on from each field.
+	inForm bool
 	// uploading says that the action answers a file chooser itself.
 	uploading bool
 	outcome   schema.Outcome

@@ -32,6 +32,11 @@ func Mouse(params schema.MouseParams) Action {
 		return plan{target: target, input: locate.Pointer, deliver: func(c tab.Call, at pagewire.Point) error {
 			mouse := &c.Tab.Carried.Mouse
 			c.SetDelivered(true)
+			if path := pathOf(mouse.At, at); mouse.Held != "" && at != mouse.At {
+				if err := glide(c, path[:len(path)-1]...); err != nil {
+					return err
+				}
+			}
 			if what == engine.MouseMove || at != mouse.At {
 				if err := sendMouse(c, engine.MouseMove, at, press{}); err != nil || what == engine.MouseMove {
 					return err

@@ -24,6 +24,8 @@ type readBack struct {
 	text      string
 	fields    pagewire.Typed
 	multiline bool
+	// before is the field as it was, if the text was to be added to it.
+	before *pagewire.Entered
 }
 
 // retention is what became of typed text.
@@ -32,6 +34,7 @@ type retention int
 const (
 	kept retention = iota
 	truncated
+	respaced
 	reformatted
 	emptied
 	altered
@@ -39,16 +42,22 @@ const (
 
 // verifyTyping holds what the fields have now against the text.
 func (a *attempt) verifyTyping(c tab.Call, t *typist) error {
-	fields := pagewire.Typed{Password: t.target.Facts.Password}
-	for _, in := range t.frames {
-		if got, err := tab.Get(c.Ctx, in, pagewire.ReadBack); err == nil {
-			fields = pagewire.Typed{Values: append(fields.Values, got.Values...), Limit: got.Limit, Password: fields.Password || got.Password}
+	back := t.readBack(c)
+	fields := back.fields
+	if t.first.Surface == pagewire.Stream || (t.first.Surface == pagewire.Painted && t.place == pagewire.AtCaret) {
+		if back.judge() != kept && t.place != pagewire.AtCaret {
+			a.note("It holds no text that could be replaced or read back, so the keys were only sent.")
 		}
+		return nil
+	}
+	// A code box goes when it is complete. An editor that goes has failed, unless the text lives on.
+	if len(fields.Values) == 0 && t.first.Surface == pagewire.Editable && essence(t.text) != "" &&
+		!a.showsElsewhere(c, t.text) && !a.showsElsewhere(c, runes.Shorten(t.text, 20)) {
+		return fail.Refuse("invalid_value", "%s left the page as it was typed into, and the text is nowhere to be seen.", t.target.Label)
 	}
 	if len(fields.Values) > 1 {
 		a.note(fmt.Sprintf("The page moved the focus on, so the text went into %d fields.", len(fields.Values)))
 	}
-	back := readBack{t.text, fields, t.target.Facts.Multiline}
 	verdict := back.judge()
 	if verdict == kept {
 		return nil
@@ -57,6 +66,9 @@ func (a *attempt) verifyTyping(c tab.Call, t *typist) error {
 	switch {
 	case verdict == truncated:
 		return fail.Refuse("truncated", "%s takes at most %d characters, and cut the text short.", t.target.Label, *fields.Limit)
+	case verdict == respaced:
+		a.note("The page changed the indentation or the line breaks; value has what it holds.")
+		return nil
 	case verdict == reformatted:
 		a.note("The page reformatted the value.")
 		return nil
@@ -79,9 +91,19 @@ func (r readBack) shown() string {
 
 func (r readBack) judge() retention {
 	held := r.held()
+	if r.before != nil && len(r.fields.Values) > 0 {
+		held = r.added()
+	}
+	// Added text may only push the old aside.
+	if r.before != nil && r.before.Surface == pagewire.Plain && !r.before.Selected && r.held() != "" && !isWithin(essence(r.before.Held), essence(r.held())) {
+		return altered
+	}
 	// A field that has left the page took its text with it, as a code box does when it is complete.
-	if held == r.text || len(r.fields.Values) == 0 || (r.multiline && slices.Equal(strings.Fields(held), strings.Fields(r.text))) {
+	if held == r.text || len(r.fields.Values) == 0 || (r.multiline && hasLinesOf(r.text, held)) {
 		return kept
+	}
+	if r.multiline && slices.Equal(strings.Fields(held), strings.Fields(r.text)) {
+		return respaced
 	}
 	switch wanted, got := essence(r.text), essence(held); {
 	case r.fields.Limit != nil && len(held) < len(r.text) && (strings.HasPrefix(r.text, held) || got != wanted):
@@ -91,10 +113,53 @@ func (r readBack) judge() retention {
 		return altered
 	case !r.fields.Password && strings.Contains(got, wanted) && (wanted != "" || got == "" && held != ""):
 		return reformatted
-	case held == "":
+	case r.before != nil && r.held() != r.before.Held && !r.fields.Password && strings.Contains(essence(r.held()), essence(r.before.Held)+wanted):
+		// A mask has moved its own signs among the old text too.
+		return reformatted
+	case r.held() == "":
 		return emptied
 	}
 	return altered
+}
+
+// added is the part of a field that is new. Where the text could be that part, it is.
+func (r readBack) added() string {
+	old, held := r.before.Held, r.held()
+	// What an empty editor held was its prompt.
+	if held == r.text && (held != old || r.before.Selected) && r.before.Surface != pagewire.Plain {
+		return held
+	}
+	for at := 0; at < len(held); at++ {
+		if !strings.HasPrefix(held[at:], r.text) {
+			continue
+		}
+		// An editor's text is read without its last line breaks.
+		start, end := held[:at], held[at+len(r.text):]
+		if end == "" && strings.TrimRight(start, "\n") == old || strings.HasPrefix(old, start) && strings.HasSuffix(old, end) &&
+			(len(start)+len(end) == len(old) || r.before.Selected && len(start)+len(end) < len(old)) {
+			return r.text
+		}
+	}
+	for old != "" && held != "" && old[0] == held[0] {
+		old, held = old[1:], held[1:]
+	}
+	for old != "" && held != "" && old[len(old)-1] == held[len(held)-1] {
+		old, held = old[:len(old)-1], held[:len(held)-1]
+	}
+	return held
+}
+
+// hasLinesOf allows for the empty lines that engines put between paragraphs, or drop at the end.
+func hasLinesOf(text, held string) bool {
+	wanted := strings.Split(strings.TrimRight(text, "\n"), "\n")
+	for line := range strings.SplitSeq(held, "\n") {
+		if len(wanted) > 0 && line == wanted[0] {
+			wanted = wanted[1:]
+		} else if line != "" {
+			return false
+		}
+	}
+	return len(wanted) == 0
 }
 
 // essence is what a mask leaves as it is: letters and digits, in any case.

@@ -11,6 +11,9 @@ import (
 
 func TestReadBackVerdicts(t *testing.T) {
 	holding := func(values ...string) pagewire.Typed { return pagewire.Typed{Values: values} }
+	was := func(held string, selected bool) *pagewire.Entered {
+		return &pagewire.Entered{Surface: pagewire.Plain, Held: held, Selected: selected}
+	}
 	for name, each := range map[string]struct {
 		back readBack
 		want retention
@@ -19,6 +22,14 @@ func TestReadBackVerdicts(t *testing.T) {
 		"a code spread over boxes":           {readBack{text: "12", fields: holding("1", "2")}, kept},
 		"a field that has gone":              {readBack{text: "12"}, kept},
 		"an editor's own spacing":            {readBack{text: "a\nb", fields: holding("a\n\nb\n"), multiline: true}, kept},
+		"an editor's own indentation":        {readBack{text: "a\nb", fields: holding("a\n  b"), multiline: true}, respaced},
+		"a lost empty line":                  {readBack{text: "a\n\nb", fields: holding("a\nb"), multiline: true}, respaced},
+		"text at the caret":                  {readBack{text: "ab", fields: holding("aabb"), before: was("ab", false)}, kept},
+		"text over a selection":              {readBack{text: "x", fields: holding("axd"), before: was("abcd", true)}, kept},
+		"added text that replaced the old":   {readBack{text: "x", fields: holding("x"), before: was("abc", false)}, altered},
+		"an ignored repeat":                  {readBack{text: "a", fields: holding("a"), before: was("a", false)}, altered},
+		"a bracket closed at the caret":      {readBack{text: "f(", fields: holding("x = f()"), before: was("x = ", false)}, reformatted},
+		"added digits under a mask":          {readBack{text: "45", fields: holding("1,234,5"), before: was("123", false)}, reformatted},
 		"a mask":                             {readBack{text: "5551234", fields: holding("(555) 12-34")}, reformatted},
 		"another case":                       {readBack{text: "ab1", fields: holding("AB1")}, reformatted},
 		"a password in another case":         {readBack{text: "ab1", fields: pagewire.Typed{Values: []string{"AB1"}, Password: true}}, altered},
@@ -33,6 +44,14 @@ func TestReadBackVerdicts(t *testing.T) {
 	} {
 		if got := each.back.judge(); got != each.want {
 			t.Errorf("%s: got %d, want %d", name, got, each.want)
+		}
+	}
+}
+
+func TestOnlyEmbellishedTextIsGivenAgain(t *testing.T) {
+	for held, want := range map[string]bool{"if a:\n        b()": true, "if a:\n\tb())": true, "b()": false, "": false} {
+		if got := isWithin("if a:\n  b()", held); got != want {
+			t.Errorf("%q: got %v", held, got)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package act
 
 import (
+	"context"
 	"errors"
 	"slices"
 
@@ -27,6 +28,22 @@ func (a *attempt) step(c tab.Call, planned plan) error {
 		return nil
 	}
 	return planned.verify(c.Overtime(timeouts.Report))
+}
+
+// unfinished makes a refusal of whatever ended the work early, and adds how far it got.
+func unfinished(c tab.Call, cause error, progress string) error {
+	switch {
+	case fail.ReasonOf(cause) != "":
+	case errors.Is(c.Interruption(), fail.ErrDialog):
+		cause = fail.Refuse("dialog_open", "A dialog opened. Answer it with page.dialog.")
+	case errors.Is(cause, engine.ErrGone):
+		cause = fail.Refuse("stale", "The page navigated. Look at it again.")
+	case errors.Is(cause, context.DeadlineExceeded):
+		cause = fail.Refuse("timeout", "Time ran out.")
+	default:
+		return cause
+	}
+	return fail.Refuse(fail.ReasonOf(cause), "%v %s", cause, progress)
 }
 
 // watchAlso begins the watch. Where an earlier step has, it only adds a frame that has come since.

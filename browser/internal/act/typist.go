@@ -25,33 +25,41 @@ import (
 type typist struct {
 	target locate.Subject
 	text   string
+	place  pagewire.Placement
 	secret *schema.SecretRef
 	// pace is nil for text that goes in at once.
 	pace *schema.TypeParams
+	// watched are all the frames that the action watches.
+	watched []*tab.Frame
+
+	// first is the field in which the text began.
+	first pagewire.Entered
 	// frames are those whose fields got some of the text, in order.
 	frames []*tab.Frame
 }
 
-// write replaces the content of the field that has the focus.
-func (t *typist) write(c tab.Call) error {
-	if t.pace != nil && t.text != "" {
-		return t.typeKeys(c)
-	}
-	field, err := t.focusedField(c, 0)
-	switch {
-	case err != nil:
+// write puts the text into the field that has the focus.
+func (t *typist) write(c tab.Call, watched []*tab.Frame) error {
+	t.watched = watched
+	if _, err := t.focusedField(c, 0); err != nil {
 		return err
-	case t.text != "":
-		return sendText(c, t.text)
-	case !field.Facts.Empty:
-		return sendKey(c, "Backspace")
 	}
-	return nil
+	if err := t.prepareEditor(c); err != nil {
+		return err
+	}
+	switch {
+	case t.text == "" && t.place == pagewire.Replacing && !t.first.Empty:
+		return sendKey(c, "Backspace")
+	case t.text == "":
+		return nil
+	}
+	return t.tryWays(c)
 }
 
 // focusedField checks that the focus is in a field. typed is how many characters went before.
 func (t *typist) focusedField(c tab.Call, typed int) (locate.Focus, error) {
-	found, err := locate.FollowFocus(c, pagewire.ReadyForKey, pagewire.ReadyForKeyParams{Secret: t.target.Facts.Password})
+	isFirst := len(t.frames) == 0
+	found, err := locate.FollowFocus(c, pagewire.ReadyForKey, pagewire.ReadyForKeyParams{Secret: t.target.Facts.Password, Place: t.place, First: isFirst})
 	if err == nil && !found.Facts.TakesText {
 		err = fail.Refuse("focus_lost", "The page moved the focus to %s, so typing stopped after %s.", cmp.Or(found.Label, "no field"), t.progress(typed))
 	}
@@ -64,7 +72,11 @@ func (t *typist) focusedField(c tab.Call, typed int) (locate.Focus, error) {
 	if !slices.Contains(t.frames, found.Element.Frame) {
 		t.frames = append(t.frames, found.Element.Frame)
 	}
-	if found.Facts.Entered {
+	entered := found.Facts.Entered
+	if entered != nil && isFirst {
+		t.first = *entered
+	}
+	if entered != nil && entered.Surface == pagewire.Editable {
 		// Rich editors learn of the selection from an event that comes later.
 		err = c.NextFrame()
 	}
@@ -76,16 +88,25 @@ func (t *typist) progress(typed int) string {
 }
 
 func (t *typist) typeKeys(c tab.Call) error {
-	chars, forKey := []rune(t.text), c
-	for i, char := range chars {
-		typed := i
-		_, err := t.focusedField(forKey, typed)
-		if err == nil {
-			typed, err = i+1, sendChar(forKey, char)
+	chars, forKey, pace := []rune(t.text), c, *cmp.Or(t.pace, &schema.TypeParams{})
+	// steady counts the keys that have gone into one field since the focus last moved.
+	for typed, steady := 0, 0; typed < len(chars); {
+		field, err := t.focusedField(forKey, typed)
+		if field.Facts.Entered != nil {
+			steady = 0
+		}
+		if run := t.nextRun(c, field, steady, chars[typed:]); err == nil && len(run) > 0 {
+			var taken int
+			if taken, err = t.sendRun(forKey, field.Element.Frame, run); taken < len(run) {
+				steady = 0
+			}
+			typed += taken
+		} else if err == nil {
+			typed, steady, err = typed+1, steady+1, sendChar(forKey, chars[typed])
 		}
 		if err == nil && typed < len(chars) {
 			// The usual timeout holds for each key.
-			rest := pauseAfter(char, *t.pace)
+			rest := pauseAfter(chars[typed-1], pace)
 			if forKey = c.Excusing(rest); rest > 0 {
 				err = timeouts.Pause(forKey.Ctx, rest)
 			}

@@ -103,6 +103,8 @@ type Facts struct {
 	// Picker says that a click would open a native menu or picker.
 	Picker    bool `json:"picker"`
 	Multiline bool `json:"multiline"`
+	// Combobox says that it is a select which the page has built itself.
+	Combobox bool `json:"combobox"`
 }
 
 // Described is a description whose label is yet to be written.
@@ -134,8 +136,8 @@ type Focused struct {
 	TakesText bool   `json:"takesText"`
 	// Menu says that it is a select, which some keys would open as a native menu.
 	Menu bool `json:"menu,omitempty"`
-	// Entered says that an editor has just had its content selected.
-	Entered bool `json:"entered,omitempty"`
-	// Empty says that a field which was just entered held nothing.
-	Empty bool `json:"empty,omitempty"`
+	// Entered is set when typing has just come to this field.
+	Entered *Entered `json:"entered,omitempty"`
+	// Guards says that the frame hears keys, and so can withhold them.
+	Guards bool `json:"guards,omitempty"`
 }

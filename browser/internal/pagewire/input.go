@@ -31,7 +31,10 @@ type FocusParams struct {
 // ReadyForKeyParams describe the text that is being typed.
 type ReadyForKeyParams struct {
 	// Secret makes the field count as a password field from now on.
-	Secret bool `json:"secret"`
+	Secret bool      `json:"secret"`
+	Place  Placement `json:"place"`
+	// First says that no field has had any of the text yet.
+	First bool `json:"first"`
 }
 
 // Typed is what the fields that were typed into hold.
@@ -40,6 +43,9 @@ type Typed struct {
 	// Limit is the last field's maxlength, if it is full.
 	Limit    *int `json:"limit,omitempty"`
 	Password bool `json:"password"`
+	// Focused says that the last field still has the focus, and Overflows that it is taller than the viewport or its pane.
+	Focused   bool `json:"focused"`
+	Overflows bool `json:"overflows"`
 }
 
 // AssignParams hold a field's new value.

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"github.com/webskiff/webskiff/browser/internal/locate"
 	"github.com/webskiff/webskiff/browser/internal/tab"
 	"github.com/webskiff/webskiff/schema"
 )
@@ -16,6 +17,13 @@ func (r *Recorder) NextStep(c tab.Call, method *schema.Method, params any) {
 		r.Finish(c, schema.Outcome{OK: true, Place: schema.Place{URL: c.Tab.Storage.Secrets.Hide(address)}})
 	}
 	*r = Recorder{method: method, params: params, from: address, isStep: true}
+}
+
+// NoteFocus is NoteTarget for a call that has none, and goes to what has the focus.
+func (r *Recorder) NoteFocus(found locate.Subject) {
+	if r != nil {
+		r.password = found.Facts.Password
+	}
 }
 
 // Recast changes what the present step is recorded as, once its target is known.

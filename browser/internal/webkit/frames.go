@@ -59,7 +59,7 @@ func (v *View) Message(body string, handle func() FrameHandle, reply Reply) {
 	case "message":
 		v.emit(engine.Event{Kind: engine.Message, Frame: id, Text: payload})
 	case "saw":
-		v.liftBarriers(payload)
+		v.sawInput(payload)
 	case "bye":
 		v.dropFrame(sender, engine.ErrGone)
 	}

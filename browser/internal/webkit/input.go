@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/webskiff/webskiff/browser/engine"
@@ -17,8 +18,21 @@ const unseenPatience = 40 * time.Millisecond
 // barrier waits for one input event. Mouse events, key events and script messages reach a page
 // through separate queues, so without it a key can overtake the click that focused its field.
 type barrier struct {
-	event  string
+	event string
+	// left is how many of them the page has yet to see.
+	left   *atomic.Int64
 	lifted chan struct{}
+}
+
+// sawInput counts an event off each wait for its kind.
+func (v *View) sawInput(event string) {
+	v.barriers = slices.DeleteFunc(v.barriers, func(waiting barrier) bool {
+		if event != waiting.event || waiting.left.Add(-1) > 0 {
+			return false
+		}
+		close(waiting.lifted)
+		return true
+	})
 }
 
 // liftBarriers ends the waits for one kind of event, or with "" for all.
@@ -43,7 +57,12 @@ func (v *View) heldByDialog() bool {
 
 // deliver sends input and waits until a frame's bridge reports the named event.
 func (e *Engine) deliver(ctx context.Context, id, event string, send func(NativeView)) error {
-	waiting := barrier{event, make(chan struct{})}
+	return e.deliverMany(ctx, id, event, 1, send)
+}
+
+func (e *Engine) deliverMany(ctx context.Context, id, event string, count int64, send func(NativeView)) error {
+	waiting := barrier{event, new(atomic.Int64), make(chan struct{})}
+	waiting.left.Store(count)
 	err := e.withView(ctx, id, func(view *View) error {
 		view.barriers = append(view.barriers, waiting)
 		send(view.native)
@@ -56,7 +75,7 @@ func (e *Engine) deliver(ctx context.Context, id, event string, send func(Native
 		return err
 	}
 	// A busy page is not a deaf one: the second wait starts only once it has answered.
-	for range 2 {
+	for idle := 0; idle < 2; idle++ {
 		select {
 		case <-waiting.lifted:
 			return nil
@@ -66,6 +85,9 @@ func (e *Engine) deliver(ctx context.Context, id, event string, send func(Native
 		}
 		if err := e.roundTrip(ctx, id, waiting.lifted); err != nil {
 			return err
+		}
+		if left := waiting.left.Load(); left < count {
+			count, idle = left, -1
 		}
 	}
 	return e.withView(ctx, id, func(view *View) error {
@@ -117,6 +139,26 @@ func (e *Engine) Key(ctx context.Context, event engine.KeyEvent) error {
 		name = "keydown"
 	}
 	return e.deliver(ctx, event.View, name, func(native NativeView) { native.Key(event, key) })
+}
+
+// Keys implements [engine.KeyRunner]. WebKit queues key events, and passes each on once the last is handled.
+func (e *Engine) Keys(ctx context.Context, run engine.KeyRun) error {
+	var pressed []keys.Key
+	var releases int64
+	for _, event := range run.Events {
+		key, ok := keys.Lookup(event.Key)
+		if !ok {
+			return fmt.Errorf("unknown key %q", event.Key)
+		}
+		if pressed = append(pressed, key); !event.Down {
+			releases++
+		}
+	}
+	return e.deliverMany(ctx, run.View, "keyup", releases, func(native NativeView) {
+		for i, event := range run.Events {
+			native.Key(event, pressed[i])
+		}
+	})
 }
 
 // InsertText implements [engine.Engine].

@@ -18,6 +18,20 @@ function documentSize(): string {
   return `${scrollWidth} ${scrollHeight}`;
 }
 
+let isAnnounced = false;
+
+/** WebKitGTK inserts text with no textInput event, from which React's editors learn of it. */
+function announceText(event: Event): void {
+  if (!event.isTrusted) return;
+  const { inputType, data } = event as InputEvent;
+  const wasAnnounced = isAnnounced;
+  isAnnounced = event.type === 'textInput';
+  if (wasAnnounced || event.defaultPrevented || inputType !== 'insertText') return;
+  // A real TextEvent would insert the text by itself.
+  const notice = new InputEvent('textInput', { data, bubbles: true, cancelable: true, composed: true });
+  if (event.composedPath()[0]?.dispatchEvent(notice) === false) event.preventDefault();
+}
+
 function connect(): () => void {
   const handler = webkit.messageHandlers.webskiff;
   let frame = '';
@@ -55,6 +69,8 @@ function connect(): () => void {
   void serve();
   return () => {
     for (const type of INPUT_EVENTS) addEventListener(type, onInput, { capture: true, passive: true });
+    addEventListener('textInput', announceText, true);
+    addEventListener('beforeinput', announceText);
     addEventListener('message', onChild, true);
     addEventListener('pagehide', onHide, true);
     addEventListener('pageshow', onShow, true);

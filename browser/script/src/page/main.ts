@@ -6,10 +6,13 @@ import { aim, aimThrough, hitTest, placeFrame } from './act/aim.ts';
 import { area, controlAreas } from './act/areas.ts';
 import { assign, checkAssigned } from './act/assign.ts';
 import { giveFiles, listenForDrags, takeDragResult } from './act/drag.ts';
-import { focus, readBack, readyForKey, sliderPosition, whereIsFocus } from './act/edit.ts';
+import { focus, guardKeys, readBack, readyForKey, sliderPosition, whereIsFocus } from './act/edit.ts';
+import { copy, paste } from './act/editors.ts';
 import { guard, heardKey, listenForInput, verdict } from './act/guard.ts';
 import { inspect, submitButton, submitForm } from './act/inspect.ts';
 import { listenToRoot, observeRoot, onNewRoot } from './act/mutations.ts';
+import { keysTaken } from './act/keyguard.ts';
+import { beginPick, leavePick, pickState, seekOption } from './act/pick.ts';
 import { Refusal } from './act/refusal.ts';
 import { reveal, wheelPoint } from './act/scroll.ts';
 import { description, find, frameTargets, stableTarget } from './act/search.ts';
@@ -51,9 +54,11 @@ const commands: { [Name in keyof Commands]: (params: Commands[Name]['params']) =
   area,
   assign,
   begin,
+  beginPick,
   checkAssigned,
   content,
   controlAreas,
+  copy,
   description,
   effects,
   evaluate,
@@ -65,20 +70,26 @@ const commands: { [Name in keyof Commands]: (params: Commands[Name]['params']) =
   frameTargets,
   giveFiles,
   guard,
+  guardKeys,
   heading,
   heardKey,
   hitTest,
   html,
   inspect,
+  keysTaken,
+  leavePick,
   legible,
   news,
   nextFrame,
+  paste,
+  pickState,
   placeFrame,
   readBack,
   readStorage,
   readyForKey,
   resources,
   reveal,
+  seekOption,
   sliderPosition,
   stableTarget,
   submitButton,

@@ -6,6 +6,7 @@ import { labelsOf } from '../measure/fields.ts';
 import { type FrameElement, isFrame, tokenOf } from '../measure/frames.ts';
 import { areaRect, imageOf } from '../measure/maps.ts';
 import { outOf } from '../measure/placement.ts';
+import { onScreen } from '../measure/zoom.ts';
 import { type Box, enclosing, heightOf, type Rect } from '../model/box.ts';
 import { idOf, lastReading, read, recentReading } from '../reading.ts';
 import { phrase } from '../render/lines.ts';
@@ -50,12 +51,12 @@ function rectsOf(element: Element): Rect[] {
   const image = element instanceof HTMLAreaElement && imageOf(element);
   if (image) return [areaRect(element, image)];
   const own = [...element.getClientRects()].filter(({ width, height }) => width > 0 && height > 0);
-  if (own.length > 0) return own.slice(0, 8);
+  if (own.length > 0) return own.slice(0, 8).map((rect) => onScreen(element, rect));
   const range = document.createRange();
   return [...composedChildren(element)].flatMap((child) => {
     if (child instanceof Element) return rectsOf(child);
     range.selectNode(child);
-    return [...range.getClientRects()];
+    return [...range.getClientRects()].map((rect) => onScreen(element, rect));
   });
 }
 
@@ -139,7 +140,7 @@ export function aim({ id, steady, forKeys, first }: AimParams): Aimed {
 function aimAt(target: Element, surfaces: Element[], test: typeof reaches): Aimed {
   for (const surface of surfaces) {
     const middle = (): Point => {
-      const { x, y, width, height } = surface.getBoundingClientRect();
+      const { x, y, width, height } = onScreen(surface);
       return { x: x + width / 2, y: y + height / 2 };
     };
     for (const place of [undefined, ...ALIGNMENTS, ...GAPS]) {

@@ -1,24 +1,49 @@
 // Focus, and reading back what typing did.
 
-import type { Focused, FocusParams, ReadyForKeyParams, Ref, Slider, Typed } from '../../wire.gen.ts';
-import { contains, focusedElement } from '../measure/dom.ts';
-import { isEditor, isPassword, markPassword, markupNow, rawValue } from '../measure/fields.ts';
+import type {
+  Entered,
+  Focused,
+  FocusParams,
+  GuardKeysParams,
+  Placement,
+  ReadyForKeyParams,
+  Ref,
+  Slider,
+  Typed,
+} from '../../wire.gen.ts';
+import { closest, contains, focusedElement, isDeaf } from '../measure/dom.ts';
+import { isPassword, markPassword, markupNow, rawValue } from '../measure/fields.ts';
 import { isFrame, tokenOf } from '../measure/frames.ts';
 import { isReadOnly } from '../model/state.ts';
 import { idOf, lastReading, recentReading } from '../reading.ts';
 import { phrase } from '../render/lines.ts';
+import { surfaceOf, takesBareKeys } from './editors.ts';
 import { editableOf, entryOf } from './inspect.ts';
+import { guardKeysFor } from './keyguard.ts';
 import { describe, mustExist, Refusal } from './refusal.ts';
 
 /** The fields that the present text has gone into. */
 let typedInto: Element[] = [];
 
 const takesText = (element: Element | undefined): element is HTMLElement =>
-  element !== undefined && entryOf(element) === 'text' && !isReadOnly(markupNow(element));
+  element !== undefined && (takesBareKeys(element) || (entryOf(element) === 'text' && !isReadOnly(markupNow(element))));
 
-function selectContent(field: Element): void {
-  if (isEditor(field)) document.execCommand('selectAll');
-  else (field as HTMLInputElement).select();
+/** Puts the selection where the text is to go. A painted editor has its own, which only keys can move. */
+function enter(field: Element, place: Placement): Entered {
+  const surface = surfaceOf(field);
+  const input = field as HTMLInputElement;
+  if (place === 'replace' && surface === 'editable') document.execCommand('selectAll');
+  if (place === 'replace' && surface === 'plain') input.select();
+  // setSelectionRange throws for an email or a number.
+  if (place === 'end' && /^(plain|editable)$/.test(surface))
+    getSelection()?.modify('move', 'forward', 'documentboundary');
+  const held = rawValue(field) ?? '';
+  return {
+    surface,
+    held: place === 'replace' ? '' : held,
+    empty: surface === 'stream' || (surface !== 'painted' && !held),
+    selected: place === 'caret' && (input.selectionStart !== input.selectionEnd || `${getSelection()}` !== ''),
+  };
 }
 
 const FIELD_TRAITS = ['id', 'name', 'aria-label', 'placeholder'];
@@ -45,7 +70,6 @@ export function focus({ id, text }: FocusParams): void {
   // A frame that lacks the focus would not get the keys, whatever its own focused element.
   if (!document.hasFocus()) window.focus();
   field.focus({ preventScroll: true });
-  typedInto = [];
   const focused = focusedElement();
   // A page may hand the focus on to the field that really takes the text.
   if (contains(field, focused) || (text !== undefined && takesText(focused) && focused !== before)) return;
@@ -66,8 +90,9 @@ export function whereIsFocus(): Focused {
   };
 }
 
-/** Called before each key. The first key that a field gets replaces what it held. */
-export function readyForKey({ secret }: ReadyForKeyParams): Focused {
+/** Called before each key, or run of keys. */
+export function readyForKey({ secret, place, first }: ReadyForKeyParams): Focused {
+  if (first) typedInto = [];
   const focused = focusedElement();
   // The verdict on a lost focus names what has it now, which the page may have only just made.
   if (!takesText(focused)) {
@@ -75,13 +100,19 @@ export function readyForKey({ secret }: ReadyForKeyParams): Focused {
     return whereIsFocus();
   }
   followRebuiltField();
-  const entered = !typedInto.includes(focused);
-  if (entered) {
-    typedInto.push(focused);
-    if (secret) markPassword(focused);
-    selectContent(focused);
-  }
-  return { takesText: true, label: [], entered: entered && isEditor(focused), empty: entered && !rawValue(focused) };
+  const ready = { takesText: true, label: [], guards: !isDeaf() };
+  if (typedInto.includes(focused)) return ready;
+  typedInto.push(focused);
+  if (secret) markPassword(focused);
+  return { ...ready, entered: enter(focused, place) };
+}
+
+export const guardKeys = ({ own }: GuardKeysParams): void => guardKeysFor(own ? typedInto.at(-1) : undefined);
+
+function overflows(field: Element): boolean {
+  const { height } = field.getBoundingClientRect();
+  const pane = closest(field, (at) => getComputedStyle(at).overflowY !== 'visible');
+  return Math.max(height, field.scrollHeight) > Math.min(innerHeight, pane?.clientHeight ?? Infinity) + 1;
 }
 
 export function readBack(): Typed {
@@ -93,6 +124,8 @@ export function readBack(): Typed {
     values: fields.map((field) => rawValue(field) ?? ''),
     limit: isFull ? last.maxLength : undefined,
     password: fields.some(isPassword),
+    focused: last !== undefined && last === focusedElement(),
+    overflows: last !== undefined && overflows(last),
   };
 }
 

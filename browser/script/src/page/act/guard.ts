@@ -2,8 +2,10 @@
 
 import type { GuardParams, PressVerdict } from '../../wire.gen.ts';
 import { closest, elementAt, isDeaf, matches } from '../measure/dom.ts';
+import { onScreen } from '../measure/zoom.ts';
 import { isOutside } from '../model/box.ts';
 import { reaches } from './aim.ts';
+import { keysTaken, listenForKeys } from './keyguard.ts';
 import { mustExist } from './refusal.ts';
 
 const PRESS_EVENTS = [
@@ -47,10 +49,10 @@ function onPress(event: Event): void {
   if (slipped) pressed.dispatchEvent(new PointerEvent('click', event));
 }
 
-/** Still shown, but no longer at the point. */
+/** Still drawn, but no longer at the point. An icon has no width while the picture for its hover loads. */
 function hasLeft(element: Element, x: number, y: number): boolean {
-  const rect = element.getBoundingClientRect();
-  return rect.width > 0 && isOutside(rect, new DOMRect(x, y));
+  const { width, height } = element.getBoundingClientRect();
+  return width + height > 0 && isOutside(onScreen(element), new DOMRect(x, y));
 }
 
 function onKey(event: Event): void {
@@ -60,6 +62,7 @@ function onKey(event: Event): void {
 export function listenForInput(): void {
   for (const type of PRESS_EVENTS) addEventListener(type, onPress, true);
   addEventListener('keydown', onKey, true);
+  listenForKeys();
 }
 
 export function guard({ id }: GuardParams): void {
@@ -85,6 +88,7 @@ export function verdict(): PressVerdict {
 
 export function dropGuard(): void {
   guarded = undefined;
+  keysTaken();
   [keysSeen, loadDueBy] = [0, 0];
 }
 

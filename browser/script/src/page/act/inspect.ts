@@ -15,7 +15,7 @@ export function entryOf(field: Element): Entry {
     if (/^(date|time|datetime-local|month|week|color|range)$/.test(field.type)) return 'value';
     return field.type === 'file' ? 'file' : 'none';
   }
-  if (field instanceof HTMLTextAreaElement || isEditor(field)) return 'text';
+  if (field instanceof HTMLTextAreaElement || isEditor(field) || Reflect.get(field, 'editContext')) return 'text';
   return field.hasAttribute('aria-valuenow') && /^(slider|spinbutton)$/.test(field.getAttribute('role') ?? '')
     ? 'slider'
     : 'none';
@@ -24,6 +24,15 @@ export function entryOf(field: Element): Entry {
 /** The field behind a target: itself, what it labels, or the editor that it is part of. */
 export function editableOf(target: Element): Element {
   return ((target as HTMLElement).isContentEditable && closest(target, isEditor)) || fieldOf(target);
+}
+
+/** A search box suggests queries, and choosing one would send it. */
+function isCombobox(field: Element, role: string | undefined): boolean {
+  const entry = entryOf(field);
+  if (entry === 'none') return role === 'combobox' || matches(field, '[role=combobox], [aria-haspopup=listbox]');
+  if (entry !== 'text' || !(field instanceof HTMLInputElement) || field.list) return false;
+  const declares = matches(field, '[role=combobox], [role=combobox] > *') && !closest(field, '[role=listbox]');
+  return declares && (field.readOnly || !closest(field, 'search, [role=search]'));
 }
 
 function isBlocked(element: Element): Blocked | undefined {
@@ -50,6 +59,7 @@ export function inspect({ id, fresh }: InspectParams): Facts {
     shown: reading.boxes.get(target)?.visible === true,
     picker: entryOf(field) === 'value' && !/^(range|select-multiple)$/.test((field as HTMLInputElement).type),
     multiline: !(field instanceof HTMLInputElement),
+    combobox: isCombobox(field, reading.boxes.get(target)?.control?.role),
   };
 }
 

@@ -2,6 +2,7 @@
 
 import { lineage } from './dom.ts';
 import type { FrameElement } from './frames.ts';
+import { hiddenZoom, onScreen } from './zoom.ts';
 
 /** How an element and its ancestors turn, flip and stretch it. Where they put it is measured instead. */
 function distortion(element: Element): DOMMatrix {
@@ -17,8 +18,10 @@ function distortion(element: Element): DOMMatrix {
 
 /** Maps a point of the frame's viewport to one of ours. */
 export function outOf(frame: FrameElement): DOMMatrix {
-  const rect = frame.getBoundingClientRect();
-  const { offsetWidth: width, offsetHeight: height } = frame;
+  const rect = onScreen(frame);
+  // An engine that hides its zoom shrinks the frame, and not the document in it.
+  const zoom = hiddenZoom(frame);
+  const [width, height] = [frame.offsetWidth * zoom, frame.offsetHeight * zoom];
   const { paddingLeft, paddingTop } = getComputedStyle(frame);
   const turn = distortion(frame);
   const spread = (a: number, b: number): number => Math.abs(a) * width + Math.abs(b) * height;
@@ -28,7 +31,7 @@ export function outOf(frame: FrameElement): DOMMatrix {
     .scaleSelf(rect.width / spread(turn.a, turn.c) || 1, rect.height / spread(turn.b, turn.d) || 1)
     .multiplySelf(turn)
     .translateSelf(
-      frame.clientLeft + Number.parseFloat(paddingLeft) - width / 2,
-      frame.clientTop + Number.parseFloat(paddingTop) - height / 2,
+      (frame.clientLeft + Number.parseFloat(paddingLeft)) * zoom - width / 2,
+      (frame.clientTop + Number.parseFloat(paddingTop)) * zoom - height / 2,
     );
 }

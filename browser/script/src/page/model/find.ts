@@ -69,7 +69,7 @@ function withText(scope: Box, least: number, test: (text: string) => boolean, fo
 }
 
 /** "Send" starts "Send now", but not "Sender". */
-const startsWithWords = (name: string, start: string): boolean =>
+export const startsWithWords = (name: string, start: string): boolean =>
   name.startsWith(start) && !/^([\p{L}\p{N}]|[.,]\d)/u.test(name.slice(start.length));
 
 /** Lists the ways of matching, best first. Each is tried only if those before it found nothing. */
