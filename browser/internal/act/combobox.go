@@ -24,6 +24,7 @@ type picker struct {
 	target  locate.Subject
 	text    string
 	before  pagewire.Combobox
+	isRetry bool
 }
 
 func (a *attempt) planPick(target locate.Subject, text string) plan {
@@ -223,11 +224,15 @@ func (p *picker) verify(c tab.Call, option pagewire.Sought) error {
 			p.attempt.outcome.Value = &option.Name
 		}
 		return nil
+	case !p.isRetry && strings.Contains(runes.Fold(p.before.Shows), runes.Fold(option.Name)):
+		// It was chosen already, with no mark to say so, and the click has taken it out.
+		p.isRetry = true
+		return p.pick(c.Excusing(0))
 	case clicked.Marked || p.attempt.showsElsewhere(c.Overtime(timeouts.Report), option.Name):
 		return nil
 	}
 	p.attempt.outcome.Value = new(runes.Shorten(shown, maxValue))
-	if now.Value == p.before.Value && now.Shows == p.before.Shows {
+	if shown == "" || (now.Value == p.before.Value && now.Shows == p.before.Shows) {
 		return fail.Refuse("invalid_value", "%q was clicked, but %s did not take it; value has what it shows.", option.Name, p.target.Label)
 	}
 	p.attempt.note("The page shows the choice in other words.")

@@ -10,6 +10,7 @@ import { idOf, read, recentReading } from '../reading.ts';
 import { phrase } from '../render/lines.ts';
 import { entryOf } from './inspect.ts';
 import { mustExist, Refusal } from './refusal.ts';
+import { activeWatch } from './watch.ts';
 
 const LISTED_OPTIONS = 30;
 /** How far out from its field a widget may draw its choice. */
@@ -38,6 +39,10 @@ function current(): Pick {
 /** The state may be on the field, or on a wrapper that the reading takes for the same control. */
 const declarerOf = (target: Element, name: string): Element | undefined =>
   [target, closest(target, '[role=combobox]')].find((each) => each?.hasAttribute(name));
+
+/** The mark may be on a wrapper of the option's words. */
+const isMarked = (option: Element): boolean =>
+  matches(option, CHOSEN) || option.parentElement?.matches(CHOSEN) === true;
 
 function declaredLists(target: Element, reading: Reading): Box[] {
   const ids = ['aria-controls', 'aria-owns'].flatMap(
@@ -118,7 +123,7 @@ export function pickState(): Combobox {
     shows: own ? shownBy(own, lists) : '',
     value: rawValue(target) ?? '',
     filter: filterOf(target, lists, reading),
-    marked: !!found?.isConnected && matches(found, CHOSEN),
+    marked: !!found?.isConnected && isMarked(found),
   };
 }
 
@@ -138,7 +143,9 @@ function scrollOn(active: Pick, [first]: Option[]): boolean {
 export function seekOption({ text, scroll }: SeekParams): Sought {
   const active = current();
   const reading = read();
-  const options = listsOf(active, reading).flatMap(optionsIn);
+  const lists = listsOf(active, reading);
+  for (const list of lists) activeWatch()?.passing.ignore(elementOf(list));
+  const options = lists.flatMap(optionsIn);
   for (const { name } of options) active.seen.add(name);
   const names = [...active.seen];
   const sought = { seen: names.slice(0, LISTED_OPTIONS).map((name) => shorten(name, 80)), count: names.length };
@@ -149,8 +156,8 @@ export function seekOption({ text, scroll }: SeekParams): Sought {
     // In a list that takes one choice, "selected" may only mean that the option is highlighted.
     const isMultiple = closest(element, '[aria-multiselectable=true]') !== undefined;
     const own = reading.boxes.get(active.target);
-    const isShown = own !== undefined && shownBy(own, listsOf(active, reading)).includes(option.name);
-    const undoes = matches(element, CHOSEN) && (isMultiple || isShown);
+    const isShown = own !== undefined && shownBy(own, lists).includes(option.name);
+    const undoes = isMarked(element) && (isMultiple || isShown);
     return { ...sought, id: idOf(element, reading), name: option.name, undoes };
   }
   if (!scroll) return sought;
