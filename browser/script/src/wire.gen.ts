@@ -7,8 +7,10 @@ export type Entry = 'text' | 'value' | 'slider' | 'file' | 'none';
 export type Format = 'outline' | 'markdown' | 'text';
 export type Landmark = 'main' | 'navigation' | 'header' | 'footer' | 'sidebar' | 'popup';
 export type LineKind = 'heading' | 'row' | 'code' | 'fence' | 'frame';
+export type Placement = 'replace' | 'end' | 'caret';
 export type PressVerdict = 'unseen' | 'hit' | 'missed';
 export type SpanKind = 'code' | 'value' | 'own' | 'mark';
+export type Surface = 'plain' | 'editable' | 'painted' | 'stream';
 export type Unwritten = 'scroll' | 'canvas' | 'title' | 'media' | 'files' | 'selection' | 'style';
 
 export interface Action {
@@ -110,6 +112,18 @@ export interface Changes {
   frames?: string[];
 }
 
+/** Combobox is the state of a select that a page has built itself. */
+export interface Combobox {
+  expanded: boolean;
+  /** Shows is the text in and around its field, and Value that in the field alone. */
+  shows: string;
+  value: string;
+  /** Filter is the id of a field of its list's that takes text to narrow it. */
+  filter?: number;
+  /** Marked says that the option which was found is marked as chosen. */
+  marked: boolean;
+}
+
 /** ContentParams say what to read, and how to write it. */
 export interface ContentParams {
   format: Format;
@@ -140,6 +154,12 @@ export interface ControlRects {
   areas: ControlRect[];
   /** Frames are the tokens of the child frames. */
   frames: string[];
+}
+
+/** Copied is an editor's answer to a copy. */
+export interface Copied {
+  /** Text is left out if it gave none. */
+  text?: string;
 }
 
 /** Described is a description whose label is yet to be written. */
@@ -176,6 +196,16 @@ export interface EffectsParams {
   last?: boolean;
 }
 
+/** Entered describes a field as typing comes to it. */
+export interface Entered {
+  surface: Surface;
+  /** Held is its text, where that is to stay. */
+  held: string;
+  empty: boolean;
+  /** Selected says that the first key will replace some of it. */
+  selected: boolean;
+}
+
 /** EvaluateParams hold the body of a function that returns a string. */
 export interface EvaluateParams {
   body: string;
@@ -196,6 +226,8 @@ export interface Facts {
   /** Picker says that a click would open a native menu or picker. */
   picker: boolean;
   multiline: boolean;
+  /** Combobox says that it is a select which the page has built itself. */
+  combobox: boolean;
 }
 
 /** FocusParams name the element that gets the keyboard. */
@@ -214,10 +246,10 @@ export interface Focused {
   takesText: boolean;
   /** Menu says that it is a select, which some keys would open as a native menu. */
   menu?: boolean;
-  /** Entered says that an editor has just had its content selected. */
-  entered?: boolean;
-  /** Empty says that a field which was just entered held nothing. */
-  empty?: boolean;
+  /** Entered is set when typing has just come to this field. */
+  entered?: Entered;
+  /** Guards says that the frame hears keys, and so can withhold them. */
+  guards?: boolean;
 }
 
 /** Found is what one frame has for a query. */
@@ -246,6 +278,12 @@ export interface FrameRef {
 export interface GiveFilesParams {
   id: number;
   files: SentFile[];
+}
+
+/** GuardKeysParams say whose keys are to come. */
+export interface GuardKeysParams {
+  /** Own is false when they are meant for another frame. */
+  own: boolean;
 }
 
 /** GuardParams name the element that the press is meant for. */
@@ -383,6 +421,11 @@ export interface PageHeading {
   scrollY: number;
 }
 
+/** PasteParams hold plain text. */
+export interface PasteParams {
+  text: string;
+}
+
 /** Point is in CSS pixels from the top left of a viewport. */
 export interface Point {
   x: number;
@@ -414,6 +457,9 @@ export interface Query {
 export interface ReadyForKeyParams {
   /** Secret makes the field count as a password field from now on. */
   secret: boolean;
+  place: Placement;
+  /** First says that no field has had any of the text yet. */
+  first: boolean;
 }
 
 /** Rect is an area of a viewport, from its top left corner. */
@@ -441,6 +487,13 @@ export interface Resource {
   url: string;
 }
 
+/** SeekParams name an option. */
+export interface SeekParams {
+  text: string;
+  /** Scroll moves the list on if the option is not among those drawn. */
+  scroll?: boolean;
+}
+
 /** SentFile is a file's content. */
 export interface SentFile {
   name: string;
@@ -453,6 +506,20 @@ export interface Slider {
   now: number;
   min?: number;
   max?: number;
+}
+
+/** Sought is what a list has for a text. */
+export interface Sought {
+  /** ID is the option's, if there is one, and Name its words. */
+  id?: number;
+  name?: string;
+  /** Undoes says that the option is chosen already, and that a click would take it out again. */
+  undoes?: boolean;
+  /** Scrolled says that there is more to look at, once the page has drawn it. */
+  scrolled?: boolean;
+  /** Seen are the first options that have come by, and Count is how many have. */
+  seen: string[];
+  count: number;
 }
 
 /** Span is a stretch of one kind of text. */
@@ -493,6 +560,9 @@ export interface Typed {
   /** Limit is the last field's maxlength, if it is full. */
   limit?: number;
   password: boolean;
+  /** Focused says that the last field still has the focus, and Overflows that it is taller than the viewport or its pane. */
+  focused: boolean;
+  overflows: boolean;
 }
 
 /** WorkParams say what counts as work. */
@@ -598,4 +668,20 @@ export interface Commands {
   news: { params: NewsParams; result: Changes };
   /** Ends the watch with no report. */
   abandon: { params: Record<string, never>; result: void };
+  /** Offers text to the focused editor as a paste, and says whether it took it. */
+  paste: { params: PasteParams; result: boolean };
+  /** Asks the focused editor for the text that is selected, as a copy would. */
+  copy: { params: Record<string, never>; result: Copied };
+  /** Withholds all keys from the first that would miss the field that is being typed into. */
+  guardKeys: { params: GuardKeysParams; result: void };
+  /** Ends guardKeys, and says how many keys reached the field. */
+  keysTaken: { params: Record<string, never>; result: number };
+  /** Notes how the page is before a combobox is opened. */
+  beginPick: { params: Ref; result: Combobox };
+  /** Says how that combobox is now. */
+  pickState: { params: Record<string, never>; result: Combobox };
+  /** Looks for an option in that combobox's list. */
+  seekOption: { params: SeekParams; result: Sought };
+  /** Takes the focus from that combobox. */
+  leavePick: { params: Record<string, never>; result: void };
 }

@@ -10,8 +10,8 @@ import { focus, guardKeys, readBack, readyForKey, sliderPosition, whereIsFocus }
 import { copy, paste } from './act/editors.ts';
 import { guard, heardKey, listenForInput, verdict } from './act/guard.ts';
 import { inspect, submitButton, submitForm } from './act/inspect.ts';
-import { listenToRoot, observeRoot, onNewRoot } from './act/mutations.ts';
 import { keysTaken } from './act/keyguard.ts';
+import { listenToRoot, observeRoot, onNewRoot } from './act/mutations.ts';
 import { beginPick, leavePick, pickState, seekOption } from './act/pick.ts';
 import { Refusal } from './act/refusal.ts';
 import { reveal, wheelPoint } from './act/scroll.ts';

@@ -56,8 +56,19 @@ export class Passing {
   /** Bare words among other content, as a lazy part of a page puts up. */
   private readonly notices = new Set<Text>();
   private readonly sightings = new Map<string, Sighting>();
+  private readonly ignored = new Set<Element>();
   /** The page says in words that it is at work. */
   isAtWork = false;
+
+  /** Leaves out a list that the action opens only to close it again. */
+  ignore(list: Element): void {
+    this.ignored.add(list);
+    for (const [text, { element }] of this.sightings) if (this.isIgnored(element)) this.sightings.delete(text);
+  }
+
+  private isIgnored(element: Element): boolean {
+    return [...this.ignored].some((list) => contains(list, element) || contains(element, list));
+  }
 
   /** Call this once a frame, with the nodes that the action has added or shown since the last. */
   look(fresh: Node[]): void {
@@ -75,7 +86,8 @@ export class Passing {
       if (this.watched.size > MAX_WATCHED || !element.isConnected) this.watched.delete(element);
       const text = this.watched.has(element) ? shownText(element) : '';
       if (saysAtWork(element, text)) this.isAtWork = true;
-      else if (text) this.sightings.set(text, { element, first: this.sightings.get(text)?.first ?? at, last: at });
+      else if (text && !this.isIgnored(element))
+        this.sightings.set(text, { element, first: this.sightings.get(text)?.first ?? at, last: at });
     }
   }
 
