@@ -7,6 +7,7 @@ import (
 	"github.com/webskiff/webskiff/browser/internal/act"
 	"github.com/webskiff/webskiff/browser/internal/capture"
 	"github.com/webskiff/webskiff/browser/internal/eval"
+	"github.com/webskiff/webskiff/browser/internal/extract"
 	"github.com/webskiff/webskiff/browser/internal/read"
 	"github.com/webskiff/webskiff/browser/internal/record"
 	"github.com/webskiff/webskiff/browser/internal/show"
@@ -34,6 +35,7 @@ func init() {
 	onPage(schema.PageLook, read.Look)
 	onPage(schema.PageSnapshot, read.Snapshot)
 	onPage(schema.PageText, read.Text)
+	onPage(schema.PageExtract, extract.Run)
 	onPage(schema.PageHTML, read.HTML)
 	onPage(schema.PageConsole, read.Console)
 	onPage(schema.PageDescribe, read.Describe)

@@ -66,6 +66,8 @@ var (
 	PageSnapshot = declare[SnapshotParams, Snapshot]("page.snapshot", "Reads the page as data: Markdown text, actions and resources.", ReadOnly)
 	PageText     = declare[ContentParams, Content]("page.text", "Reads the page's rendered text, with no marks.", ReadOnly)
 	PageHTML     = declare[ContentParams, Content]("page.html", "Reads the document's present HTML, without password values.", ReadOnly)
+	PageExtract  = declare[ExtractParams, Extracted]("page.extract", "Reads a table, a grid or a repeated list as rows, and says whether it has them all.",
+		mcpTool{params: "target all next maxRows"})
 	PageConsole  = declare[ConsoleParams, Console]("page.console", "Lists the latest console messages and uncaught errors.")
 	PageDescribe = declare[DescribeParams, Description]("page.describe", "Says what a target is, and how a script can name it.", ReadOnly)
 

@@ -57,6 +57,7 @@ func readingCommands() []pageCommand {
 		},
 		{use: "text <id> [<n>]", example: "text 1a2b3c4d --selector article", method: schema.PageText.Method, flags: paging, aims: true, read: narrow, print: printText},
 		{use: "html <id> [<n>]", example: "html 1a2b3c4d --selector form", method: schema.PageHTML.Method, flags: paging, aims: true, read: narrow, print: printText},
+		extractCommand(),
 		{use: "console <id>", example: "console 1a2b3c4d --clear", method: schema.PageConsole.Method, flags: []string{"clear"}},
 		{
 			use: "eval <id> <script>", example: "eval 1a2b3c4d document.title\neval 1a2b3c4d --body 'const n = 2; return n * 21'",

@@ -28,6 +28,9 @@ type server struct {
 // maxText is far more than a model reads, and keeps a message under the size at which hosts hang up.
 const maxText = 1 << 20
 
+// usualRows is as much of a table as a model is given unasked.
+const usualRows = 200
+
 func textResult(text string, isError bool) object {
 	if len(text) > maxText {
 		text = strings.ToValidUTF8(text[:maxText], "") + "\n[cut: the result is over 1 MiB; ask for less]"
@@ -98,6 +101,11 @@ func (s *server) run(ctx context.Context, called tool.Tool, arguments tool.Argum
 		return nil, errors.New("no browser is open; call browser_open first")
 	default:
 		arguments["browser"] = latest
+	}
+	if called.Method == schema.PageExtract.Method {
+		if arguments["csv"] = true; arguments["maxRows"] == nil {
+			arguments["maxRows"] = usualRows
+		}
 	}
 	err = called.Method.Invoke(ctx, s.caller, arguments, &result)
 	return result, err

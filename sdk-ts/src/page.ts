@@ -66,6 +66,11 @@ export class Page {
     return this.#call('page.text', options);
   }
 
+  /** Reads a table, a grid or a repeated list as rows. `complete` says whether they are all. */
+  extract(options: Options<'page.extract'> = {}): Promise<wire.Extracted> {
+    return this.#call('page.extract', options);
+  }
+
   /** Reads the present HTML. */
   html(options: Options<'page.html'> = {}): Promise<wire.Content> {
     return this.#call('page.html', options);

@@ -75,6 +75,13 @@ func (c Call) Restart(usual time.Duration) Call {
 	return c.Allowing(usual)
 }
 
+// Step returns a call for one of many actions, which has time of its own and has delivered nothing.
+func (c Call) Step(usual time.Duration) Call {
+	step := Call{Tab: c.Tab, progress: &progress{base: c.progress.base, started: time.Now()}}
+	c.progress.timers = append(c.progress.timers, step.progress.stopTimers)
+	return step.Allowing(usual)
+}
+
 // Excusing returns a call that is not charged for a pause that is about to be made. Unless the caller
 // set a timeout, the usual one starts anew after it.
 func (c Call) Excusing(pause time.Duration) Call {

@@ -12,6 +12,8 @@ const (
 	Call = 5 * time.Second
 	// Navigation is for a load, and for work of that size: a whole-page picture, a PDF, an export.
 	Navigation = 15 * time.Second
+	// Extract is for scrolling through a list, or through its pages.
+	Extract = 5 * time.Minute
 	// Download is for a checkpoint on a download that has begun.
 	Download = 2 * time.Minute
 )
@@ -41,6 +43,8 @@ const (
 	DownloadStart = time.Second
 	// SameDocument is how long a move within a document may take to show, as no event tells of it.
 	SameDocument = time.Second
+	// Redraw is how long a virtual list may take to draw other rows, where it may have no others to draw.
+	Redraw = 500 * time.Millisecond
 	// Report is for reading an action's effects, after its own deadline.
 	Report = 3 * time.Second
 )

@@ -27,6 +27,7 @@ import { linkFrames, token } from './measure/frames.ts';
 import { checkReadings } from './reading.ts';
 import { words } from './render/lines.ts';
 import { countResources, resources } from './resources.ts';
+import { rows, scrollRows } from './rows/commands.ts';
 import { readStorage, writeStorage } from './storage.ts';
 
 let onEvaluated: ((result: string) => void) | undefined;
@@ -89,6 +90,8 @@ const commands: { [Name in keyof Commands]: (params: Commands[Name]['params']) =
   readyForKey,
   resources,
   reveal,
+  rows,
+  scrollRows,
   seekOption,
   sliderPosition,
   stableTarget,
