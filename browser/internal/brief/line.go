@@ -3,13 +3,10 @@ package brief
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/webskiff/webskiff/browser/internal/outline"
 	"github.com/webskiff/webskiff/browser/internal/pagewire"
-	"github.com/webskiff/webskiff/browser/internal/runes"
 )
 
 // maxLine is the most characters of one line that are given.
@@ -23,12 +20,7 @@ type Line struct {
 
 // NewLine masks a line. A control gets its number only when it is written.
 func NewLine(data pagewire.Line, writer outline.Writer) Line {
-	data.Spans = slices.Clone(data.Spans)
-	for i, span := range data.Spans {
-		if span.IsPageText() {
-			data.Spans[i].Text = writer.Mask(span.Text)
-		}
-	}
+	data.Spans = writer.Masked(data.Spans)
 	// A dash at the start of a line says that the line went.
 	if len(data.Spans) > 0 && data.Spans[0].Kind == pagewire.OwnSpan {
 		data.Spans[0].Text = strings.Replace(data.Spans[0].Text, "- ", "* ", 1)
@@ -66,39 +58,14 @@ func (l Line) likeness() string {
 
 func (l Line) identity() string { return fmt.Sprint(l.likeness(), pagewire.IDs(l.Spans)) }
 
-func sizeOf(spans pagewire.Label) (chars int) {
-	for _, span := range spans {
-		if chars += utf8.RuneCountInString(span.Text); span.Kind == pagewire.MarkSpan {
-			chars += len("[100 ]")
-		}
-	}
-	return chars
-}
+func (l Line) size() int { return min(outline.Size(l.Spans), maxLine) + 1 }
 
-func (l Line) size() int { return min(sizeOf(l.Spans), maxLine) + 1 }
-
-// shortened ends a line after about so many characters, and never inside a mark.
-func (l Line) shortened(most int) Line {
-	for i, span := range l.Spans {
-		size := sizeOf(l.Spans[i : i+1])
-		if size <= most {
-			most -= size
-			continue
-		}
-		if span.IsPageText() {
-			span.Text = runes.Shorten(span.Text, most)
-		} else {
-			span = own("…")
-		}
-		return l.with(append(l.Spans[:i:i], span))
-	}
-	return l
-}
+func (l Line) shortened(most int) Line { return l.with(outline.Shorten(l.Spans, most)) }
 
 // text writes a line that follows a sign.
 func (l Line) text() string {
 	writer := outline.Writer{Number: l.number, Mask: func(masked string) string { return masked }}
-	if size := sizeOf(l.Spans); size > maxLine {
+	if size := outline.Size(l.Spans); size > maxLine {
 		return fmt.Sprintf("%s [cut: %d more characters; look]", writer.Apart(l.shortened(maxLine).Line), size-maxLine)
 	}
 	return writer.Apart(l.Line)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/webskiff/webskiff/browser/internal/diff"
+	"github.com/webskiff/webskiff/browser/internal/outline"
 	"github.com/webskiff/webskiff/browser/internal/pagewire"
 )
 
@@ -35,7 +36,7 @@ func piecesOf(line Line) (pieces []piece) {
 			switch {
 			case part == "" && span.Kind == "":
 			case span.ID == 0 && last >= 0 && pieces[last].isControl && part != "| " &&
-				(span.Kind == pagewire.ValueSpan || part == "= " || sizeOf(pieces[last].spans) < maxNameChars) && !endsInValue(pieces[last], part):
+				(span.Kind == pagewire.ValueSpan || part == "= " || outline.Size(pieces[last].spans) < maxNameChars) && !endsInValue(pieces[last], part):
 				pieces[last].spans = append(pieces[last].spans, each)
 			default:
 				pieces = append(pieces, piece{pagewire.Label{each}, span.ID != 0})
@@ -105,7 +106,7 @@ func narrowed(old, now Line) (line Line, shrank bool) {
 func keepAround(pieces []piece, keep []bool, at int) {
 	for _, step := range []int{-1, 1} {
 		for i, chars := at+step, 0; i >= 0 && i < len(pieces) && chars < contextChars; i += step {
-			keep[i], chars = true, chars+sizeOf(pieces[i].spans)
+			keep[i], chars = true, chars+outline.Size(pieces[i].spans)
 		}
 	}
 }
@@ -117,7 +118,7 @@ func elided(pieces []piece, keep []bool) (spans pagewire.Label) {
 		for ; to < len(pieces) && keep[to] == keep[from]; to++ {
 			stretch = append(stretch, pieces[to].spans...)
 		}
-		if !keep[from] && sizeOf(stretch) >= leastElided {
+		if !keep[from] && outline.Size(stretch) >= leastElided {
 			if stretch = (pagewire.Label{own("…")}); to < len(pieces) {
 				stretch[0].Text += " "
 			}

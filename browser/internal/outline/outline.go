@@ -27,29 +27,31 @@ type Writer struct {
 }
 
 // Label writes spans as the outline does. No mark is ever inside backticks or a value's quotes.
-func (w Writer) Label(spans pagewire.Label) string {
+func (w Writer) Label(spans pagewire.Label) string { return strings.Join(w.parts(spans), "") }
+
+func (w Writer) parts(spans pagewire.Label) []string {
 	hasCode := slices.ContainsFunc(spans, func(span pagewire.Span) bool { return span.Kind == pagewire.CodeSpan })
-	var out strings.Builder
-	for _, span := range spans {
+	out := make([]string, len(spans))
+	for i, span := range spans {
 		switch span.Kind {
 		case pagewire.OwnSpan:
-			out.WriteString(span.Text)
+			out[i] = span.Text
 		case pagewire.MarkSpan:
-			out.WriteString(w.mark(span))
+			out[i] = w.mark(span)
 		case pagewire.ValueSpan:
-			out.WriteString(quoted(w.Mask(span.Text)))
+			out[i] = quoted(w.Mask(span.Text))
 		case pagewire.CodeSpan:
-			out.WriteString(backticked(w.Mask(span.Text)))
+			out[i] = backticked(w.Mask(span.Text))
 		default:
 			text := Defuse(w.Mask(span.Text))
 			// A backtick in prose could open a stretch of code, and so turn the next one into prose.
 			if hasCode || strings.Contains(text, "```") {
 				text = strings.ReplaceAll(text, "`", "\\`")
 			}
-			out.WriteString(text)
+			out[i] = text
 		}
 	}
-	return out.String()
+	return out
 }
 
 // Line writes a line in its place, where code stands between its fences.

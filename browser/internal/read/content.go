@@ -35,25 +35,27 @@ func markup(c tab.Call, scope tab.Element) (string, error) {
 }
 
 func pageOf(c tab.Call, whole string, params schema.ContentParams) schema.Content {
-	part, next := paginate(c.Tab.Storage.Secrets.Hide(whole), params.Offset, params.MaxChars)
+	part, next := paginate(c.Tab.Storage.Secrets.Hide(whole), params.Offset, params.MaxChars, nil)
 	return schema.Content{Place: c.Place(), Content: part, Next: next}
 }
 
-// paginate returns up to most characters from offset, and where the rest starts, or 0. It ends on a
-// line where it can. The parts, joined as they are, give the whole.
-func paginate(whole string, offset, most int) (part string, next int) {
-	rest := whole[runes.Offset(whole, offset):]
-	end := runes.Offset(rest, most)
-	if most == 0 || end == len(rest) {
-		return rest, 0
+// paginate returns up to most characters from offset, and where the rest starts, or 0. It ends on a line where
+// it can, and else outside the marks of the lines that the text was written from. The parts, joined, give the whole.
+func paginate(whole string, offset, most int, lines []line) (part string, next int) {
+	start := runes.Offset(whole, offset)
+	end := start + runes.Offset(whole[start:], most)
+	if most == 0 || end == len(whole) {
+		return whole[start:], 0
 	}
-	part = rest[:end]
-	if lineEnd := strings.LastIndexByte(part, '\n'); lineEnd >= 0 && lineEnd >= end/2 {
-		part = part[:lineEnd+1]
-	} else if open := strings.LastIndexByte(part, '['); open > 0 && open > strings.LastIndexByte(part, ']') && end-open < 80 {
-		part = part[:open]
+	lineStart := strings.LastIndexByte(whole[:end], '\n') + 1
+	if lineStart > (start+end)/2 {
+		end = lineStart
+	} else if i := strings.Count(whole[:end], "\n"); i < len(lines) {
+		if before := lineStart + lines[i].writer.OutsideMark(lines[i].data.Spans, end-lineStart); before > start && utf8.RuneStart(whole[before]) {
+			end = before
+		}
 	}
-	return part, offset + utf8.RuneCountInString(part)
+	return whole[start:end], offset + utf8.RuneCountInString(whole[start:end])
 }
 
 // Console is page.console.

@@ -7,7 +7,6 @@ import (
 
 	"github.com/webskiff/webskiff/browser/internal/diff"
 	"github.com/webskiff/webskiff/browser/internal/pagewire"
-	"github.com/webskiff/webskiff/browser/internal/runes"
 	"github.com/webskiff/webskiff/browser/internal/tab"
 	"github.com/webskiff/webskiff/internal/secret"
 )
@@ -111,7 +110,7 @@ func (e Edits) Write(bounds Bounds, secrets *secret.Set) string {
 				sign, most = "- ", maxRemovedLine
 				removed++
 			}
-			text := sign + cutLine(each.line.writer.Apart(each.line.data), most)
+			text := sign + each.line.shortened(most)
 			texts, written, chars = append(texts, text), append(written, each.line), chars+len(text)
 		}
 	}
@@ -119,15 +118,6 @@ func (e Edits) Write(bounds Bounds, secrets *secret.Set) string {
 		texts = append(texts, fmt.Sprintf("[cut: %d more lines came and %d went; page.look has the page]", moreAdded, moreRemoved))
 	}
 	return maskAcross(secrets, written, strings.Join(texts, "\n"))
-}
-
-// cutLine shortens a line, but never inside a number's brackets.
-func cutLine(text string, most int) string {
-	short := runes.Shorten(text, most)
-	if open := strings.LastIndex(short, "["); short != text && open > strings.LastIndex(short, "]") {
-		return short[:open] + "…"
-	}
-	return short
 }
 
 // Words returns the page's own words in each line that came, or in each that went, with secrets hidden.

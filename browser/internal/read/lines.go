@@ -23,6 +23,12 @@ type line struct {
 
 func (l line) words() string { return outline.Words(l.data.Spans) }
 
+// shortened writes the start of a line, apart from its place.
+func (l line) shortened(most int) string {
+	l.data.Spans = outline.Shorten(l.writer.Masked(l.data.Spans), most)
+	return l.writer.Apart(l.data)
+}
+
 // reading is the lines of a frame and of the frames in it, in reading order.
 type reading struct {
 	lines []line

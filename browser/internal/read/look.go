@@ -23,16 +23,16 @@ func Look(c tab.Call, params schema.LookParams) (schema.Look, error) {
 	if err != nil {
 		return schema.Look{}, err
 	}
-	texts := page.outline()
+	lines, texts := page.lines, page.outline()
 	if params.Find != "" {
-		texts = matchingLines(page.lines, params.Find)
+		lines, texts = matchingLines(page.lines, params.Find)
 	}
 	most := defaultMaxChars
 	if params.MaxChars != nil {
 		most = *params.MaxChars
 	}
 	look := schema.Look{Place: c.Place()}
-	look.Outline, look.Next = paginate(maskAcross(secrets, page.lines, strings.Join(texts, "\n")), params.Offset, most)
+	look.Outline, look.Next = paginate(maskAcross(secrets, page.lines, strings.Join(texts, "\n")), params.Offset, most, lines)
 	if look.Outline == "" {
 		look.Message = whyEmpty(page, len(texts))
 	}
@@ -63,7 +63,7 @@ func whyEmpty(page reading, kept int) string {
 
 // matchingLines keeps each line that holds the text, with its neighbours, the heading above it and
 // its table's first row. An ellipsis stands for what is left out between them.
-func matchingLines(all []line, wanted string) (kept []string) {
+func matchingLines(all []line, wanted string) (kept []line, keptTexts []string) {
 	lines := slices.DeleteFunc(slices.Clone(all), func(each line) bool { return each.data.Kind == pagewire.FenceLine })
 	wanted = runes.Fold(wanted)
 	keep, texts := make([]bool, len(lines)), make([]string, len(lines))
@@ -93,9 +93,9 @@ func matchingLines(all []line, wanted string) (kept []string) {
 			continue
 		}
 		if i > first && !keep[i-1] {
-			kept = append(kept, "…")
+			kept, keptTexts = append(kept, line{}), append(keptTexts, "…")
 		}
-		kept = append(kept, text)
+		kept, keptTexts = append(kept, lines[i]), append(keptTexts, text)
 	}
-	return kept
+	return kept, keptTexts
 }

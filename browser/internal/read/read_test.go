@@ -16,7 +16,7 @@ func checkPaging(t *testing.T, whole string, most int) {
 	t.Helper()
 	var joined strings.Builder
 	for offset := 0; ; {
-		part, next := paginate(whole, offset, most)
+		part, next := paginate(whole, offset, most, nil)
 		if joined.WriteString(part); utf8.RuneCountInString(part) > most || !utf8.ValidString(part) || (next != 0 && next <= offset) {
 			t.Fatalf("%q by %d gave %q from %d to %d", whole, most, part, offset, next)
 		}
@@ -38,6 +38,16 @@ func TestPagingLosesAndRepeatsNothing(t *testing.T) {
 			whole.WriteString(pieces[random.IntN(len(pieces))])
 		}
 		checkPaging(t, whole.String(), 1+random.IntN(50))
+	}
+}
+
+func TestAPageEndsOutsideAMark(t *testing.T) {
+	page := reading{lines: linesOf(&secret.Set{}, "a", "Press here @or [there")}
+	whole := strings.Join(page.outline(), "\n")
+	for most, want := range map[int]string{14: "a\nPress here ", 15: "a\nPress here ", 16: "a\nPress here [3]", 21: "a\nPress here [3]or [t"} {
+		if got, _ := paginate(whole, 0, most, page.lines); got != want {
+			t.Errorf("%d characters gave %q", most, got)
+		}
 	}
 }
 
@@ -81,7 +91,7 @@ func TestFindKeepsAMatchInItsPlace(t *testing.T) {
 		"teapot":      nil,
 		"hunter":      nil,
 	} {
-		if got := matchingLines(lines, wanted); !slices.Equal(got, want) {
+		if _, got := matchingLines(lines, wanted); !slices.Equal(got, want) {
 			t.Errorf("%q gave %q", wanted, got)
 		}
 	}
@@ -96,7 +106,7 @@ func TestDiffIsBoundedAndSaysSo(t *testing.T) {
 	if got := edits.Write(ForDiff, &secrets); got != want {
 		t.Errorf("got %q", got)
 	}
-	if got := cutLine("Pay [12 button]", 7); got != "Pay …" {
+	if got := linesOf(&secrets, "Pay @now")[0].shortened(6); got != "Pay …" {
 		t.Errorf("a cut inside a mark gave %q", got)
 	}
 }
