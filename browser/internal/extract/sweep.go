@@ -21,11 +21,7 @@ func (g *gatherer) sweep(c tab.Call, page *stitched) error {
 			across = 0
 		}
 		if (g.sheet.Undrawn && g.sheet.Down.Offset != 0) || across != g.sheet.Across.Offset {
-			before := g.sheet.Rows
-			if err := g.scrollTo(c, 0, across); err != nil {
-				return err
-			}
-			if err := g.await(c, timeouts.Redraw, func() bool { return !slices.EqualFunc(before, g.sheet.Rows, sameCells) }); err != nil {
+			if err := g.jump(c, &stitched{}, 0, across); err != nil {
 				return err
 			}
 		}
@@ -50,7 +46,7 @@ func (g *gatherer) sweepDown(c tab.Call, page *stitched) error {
 			if err := g.scrollTo(c, to, sheet.Across.Offset); err != nil {
 				return err
 			}
-			if err := g.awaitRows(c, page); err != nil {
+			if err := g.awaitRows(c, page, true); err != nil {
 				return err
 			}
 			if page.add(g.sheet.Rows) {
@@ -58,11 +54,7 @@ func (g *gatherer) sweepDown(c tab.Call, page *stitched) error {
 			}
 			to = min(to+sheet.Down.Shown/2, sheet.Down.Most)
 		}
-		// Reaching the end may load more, so that is an action, and is waited for like one.
-		if _, err := g.perform(c, act.ByScript(func(c tab.Call) error { return g.scrollTo(c, to, sheet.Across.Offset) })); err != nil {
-			return err
-		}
-		if err := g.await(c, 0, nil); err != nil {
+		if err := g.jump(c, page, to, sheet.Across.Offset); err != nil {
 			return err
 		}
 		if now := g.sheet.Down; !page.add(g.sheet.Rows) {
@@ -96,13 +88,21 @@ func (g *gatherer) scrollTo(c tab.Call, down, across float64) error {
 	return tab.Do(c.Ctx, g.frame, pagewire.ScrollRows, pagewire.ScrollRowsParams{ID: g.sheet.ID, Down: down, Across: across})
 }
 
-// awaitRows waits for new rows. Where they all say the same, they may be stand-ins for rows that are being fetched.
-func (g *gatherer) awaitRows(c tab.Call, page *stitched) error {
+// jump scrolls to where there may be nothing new, or rows that must be loaded first. So it is waited for as an action is.
+func (g *gatherer) jump(c tab.Call, page *stitched, down, across float64) error {
+	if _, err := g.perform(c, act.ByScript(func(c tab.Call) error { return g.scrollTo(c, down, across) })); err != nil {
+		return err
+	}
+	return g.awaitRows(c, page, false)
+}
+
+// awaitRows waits out new rows that all say the same, as they may be stand-ins for rows that are being fetched.
+func (g *gatherer) awaitRows(c tab.Call, page *stitched, expectsNews bool) error {
 	var standIn *pagewire.SheetRow
 	err := g.await(c, timeouts.Settle, func() bool {
 		fresh := page.news(g.sheet.Rows)
 		if standIn = nil; len(fresh) == 0 {
-			return false
+			return !expectsNews
 		}
 		last := fresh[len(fresh)-1]
 		tail := fresh[max(0, len(fresh)-leastStandIns):]

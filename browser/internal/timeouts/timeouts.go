@@ -43,8 +43,6 @@ const (
 	DownloadStart = time.Second
 	// SameDocument is how long a move within a document may take to show, as no event tells of it.
 	SameDocument = time.Second
-	// Redraw is how long a virtual list may take to draw other rows, where it may have no others to draw.
-	Redraw = 500 * time.Millisecond
 	// Report is for reading an action's effects, after its own deadline.
 	Report = 3 * time.Second
 )
