@@ -9,7 +9,7 @@ type ExtractParams struct {
 	All bool `json:"all,omitempty"`
 	// The control to click for each further page.
 	Next *Target `json:"next,omitempty"`
-	// The most rows to return; 10,000 by default.
+	// The most rows: by default 10,000, or in MCP 200.
 	MaxRows int `json:"maxRows,omitempty" jsonschema:"minimum=1,maximum=100000"`
 	// Add a column of addresses after each column of links.
 	Links bool `json:"links,omitempty"`

@@ -26,6 +26,8 @@ const (
 	// Verbatim results are what the caller's own script computed. Only declared secrets are hidden in
 	// them, and not every password that a page has seen.
 	Verbatim
+	// Rare methods are tools of MCP only when all are asked for, as each tool costs a model tokens in every turn.
+	Rare
 
 	// action is what most of the methods that return an [Outcome] are.
 	action = Acts | Journaled

@@ -12,6 +12,8 @@ const read = (...path) => readFileSync(join(...path), 'utf8');
 const SKILL = read(ROOT, 'skills/webskiff/SKILL.md');
 const LINES = [...SKILL.matchAll(/```sh\n(.*?)```/gs)].flatMap((block) => block[1].trim().split('\n'));
 
+const idIn = (reply) => reply.match(/^browser: (\w+)/m)?.[1];
+
 /** Runs a line in a real shell, as an agent does. */
 async function sh(cli, line, status = 0) {
   const env = { ...cli.env, PASSWORD, PATH: dirname(BINARY) + delimiter + process.env.PATH };
@@ -34,7 +36,7 @@ test('the skill is under 1,500 tokens, and its reference lists every command', a
 test('every command of the skill runs, in its order', async (t) => {
   const [cli, shop] = [shell(t), await serveShop(t)];
   const login = LINES.find((line) => line.includes('$PASSWORD'));
-  let id = await cli.open(shop.url);
+  let id = idIn(await cli.ok(shop.url, '--brief'));
   await sh(cli, login.replace('ID', id));
   await cli.ok('key', id, 'Enter');
   const spare = id;
@@ -44,7 +46,7 @@ test('every command of the skill runs, in its order', async (t) => {
       await cli.ok(id, shop.url);
     }
     const out = await sh(cli, line.replace('localhost:3000', new URL(shop.url).host).replace(/\bID\b/, id));
-    id = line.includes('remove ID') ? spare : (out.match(/"browser":"(\w+)"/)?.[1] ?? id);
+    id = line.includes('remove ID') ? spare : (idIn(out) ?? id);
   }
   assert.deepEqual(shop.orders, [{ items: 'Teapot', delivery: 'Express', wrap: 'on' }]);
   assert(existsSync(join(cli.cwd, 'page.png')));
@@ -56,19 +58,18 @@ test('a shop task with a login is finished across a killed daemon', async (t) =>
     assert(SKILL.includes(`webskiff ${words.split(' ')[0]}`), `the skill does not teach: ${words}`);
     return sh(cli, `webskiff ${words}`, status);
   };
-  const id = JSON.parse(await sh(cli, `webskiff ${new URL(shop.url).host}`)).browser;
-  const form = await webskiff(`look ${id}`);
+  const form = await sh(cli, `webskiff ${new URL(shop.url).host} --brief`);
+  const id = idIn(form);
   await webskiff(`type ${id} ${numberOf(form, 'Email')} ada@shop.test`);
   await sh(cli, `printf %s "$PASSWORD" | webskiff type ${id} --name Password --stdin`);
   await webskiff(`click ${id} ${numberOf(form, 'Log in')}`);
   await webskiff(`click ${id} --name Add --within Teapot`);
   const basket = numberOf(await webskiff(`look ${id}`), 'Basket');
   await cli.kill();
-  const refusal = JSON.parse(await webskiff(`click ${id} ${basket}`, 1));
-  assert.deepEqual([refusal.reason, refusal.resumed], ['stale', true]);
-  await webskiff(`click ${id} ${numberOf(await webskiff(`look ${id}`), 'Basket')}`);
-  const checkout = await webskiff(`look ${id}`);
-  await webskiff(`fill ${id} ${numberOf(checkout, 'Delivery')} Express`);
+  const refusal = await webskiff(`click ${id} ${basket}`, 1);
+  assert.match(refusal, /^refused stale: [\s\S]*note: The browser was resumed/);
+  const checkout = await webskiff(`click ${id} ${numberOf(refusal, 'Basket')}`);
+  await webskiff(`form ${id} ${numberOf(checkout, 'Delivery')}=Express`);
   await webskiff(`click ${id} ${numberOf(checkout, 'Place order')}`);
   await webskiff(`wait ${id} --text 'Order placed'`);
   assert.deepEqual(shop.orders, [{ items: 'Teapot', delivery: 'Express' }]);

@@ -55,6 +55,7 @@ func mcpCommand(choice *engineChoice) *cobra.Command {
 		Example: "  claude mcp add webskiff -- webskiff mcp --brief\n" + examples("mcp --profile work --allowed-origins '*.example.com'"),
 	}
 	readOpen := addOpenFlags(command, "brief")
+	allTools := command.Flags().Bool("all-tools", false, "also offer the rarer tools, such as those for debugging a web app")
 	readRun := addRunFlags(command, readOpen)
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		open, _ := readOpen()
@@ -65,7 +66,7 @@ func mcpCommand(choice *engineChoice) *cobra.Command {
 		return choice.withPool(func(pool *browser.Pool) error {
 			conn, err := transport.Stdio()
 			if err == nil {
-				mcp.Serve(command.Context(), pool, mcp.Options{Version: version, Open: open, Run: ceiling, Hooks: hooks}, conn)
+				mcp.Serve(command.Context(), pool, mcp.Options{Version: version, AllTools: *allTools, Open: open, Run: ceiling, Hooks: hooks}, conn)
 			}
 			return err
 		})

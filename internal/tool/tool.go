@@ -35,9 +35,11 @@ func Declared(offer func(*schema.Method) *schema.Tool) (tools []Tool) {
 // Description says what the tool does.
 func (t Tool) Description() string { return cmp.Or(t.Doc, t.Method.Doc) }
 
-// Schema describes the tool's arguments. A browser is never required.
+// Schema describes the tool's arguments. A browser is never required. Only the target of an action may be a
+// point, so any other is a string.
 func (t Tool) Schema() map[string]any {
-	return style{withDocs: true, withPoints: true}.object(t.Method.Params, append([]string{}, t.Params...))
+	withPoints := t.Method.Is(schema.Acts) && slices.Contains(t.Params, "target")
+	return style{withDocs: true, withPoints: withPoints}.object(t.Method.Params, append([]string{}, t.Params...))
 }
 
 // TerseSchema is for a prompt that explains targets once. It has no descriptions, and a target is a

@@ -16,11 +16,15 @@ import (
 	"github.com/webskiff/webskiff/schema"
 )
 
-var tools = tool.Declared(func(method *schema.Method) *schema.Tool { return method.MCP })
+func offered(all bool) []tool.Tool {
+	tools := tool.Declared(func(method *schema.Method) *schema.Tool { return method.MCP })
+	return slices.DeleteFunc(tools, func(each tool.Tool) bool { return each.Method.Is(schema.Rare) && !all })
+}
 
 type server struct {
 	caller  schema.Caller
 	options Options
+	tools   []tool.Tool
 	// latest is the id of the browser that was used last.
 	latest atomic.Value
 }
