@@ -10,9 +10,14 @@ import { execute, shell } from './support/cli.mjs';
 import { serve } from './support/site.mjs';
 import { BINARY, ROOT, scratch, start } from './support/skiff.mjs';
 
-const pagesIn = (dir) => readdirSync(join(ROOT, dir), { recursive: true }).flatMap((name) => (name.endsWith('.md') ? join(dir, name) : []));
+const pagesIn = (dir) =>
+  readdirSync(join(ROOT, dir), { recursive: true }).flatMap((name) => (name.endsWith('.md') ? join(dir, name) : []));
 const BLOCKS = ['README.md', ...pagesIn('docs'), ...pagesIn('skills')].flatMap((file) =>
-  [...readFileSync(join(ROOT, file), 'utf8').matchAll(/^```(\w*)\n(.*?)^```/gms)].map(([, language, code]) => ({ file, language, code })),
+  [...readFileSync(join(ROOT, file), 'utf8').matchAll(/^```(\w*)\n(.*?)^```/gms)].map(([, language, code]) => ({
+    file,
+    language,
+    code,
+  })),
 );
 const COMMANDS = BLOCKS.filter(({ language }) => language === 'sh');
 const PROGRAMS = BLOCKS.filter(({ language }) => /^[jt]s$/.test(language));
@@ -21,23 +26,47 @@ const RUN = ['README.md', 'docs/cli.md', 'docs/sdk.md', 'docs/brief.md', 'skills
 /** Another machine, a model, or a build. */
 const NEEDS_MORE = /^(make|ssh|npm|npx|curl|brew) |\.run\(|webskiff (run|craft|show) /m;
 
-const stock = (names, next) => `<!doctype html><nav><a href="/">Shop</a> <a href="/basket">Basket</a> <a href="/">Help</a></nav>
+const stock = (
+  names,
+  next,
+) => `<!doctype html><nav><a href="/">Shop</a> <a href="/basket">Basket</a> <a href="/">Help</a></nav>
   <form><input name="q" aria-label="Search"> <button>Go</button></form>
   <table><tr><th>Item<th>${names.map((name) => `<tr><td>${name}<td><button onclick="note.textContent = '${name} is in your basket'">Add</button>`).join('')}</table>
   ${next ? '<a href="/basket">Next</a>' : ''}<p id="note"></p><button onclick="note.textContent = 'Thank you'">Check out</button>`;
-const site = await serve({ after }, { 'index.html': stock(['Blue kettle', 'Red kettle', 'Whistling kettle'], true), basket: stock(['Mug']) });
+const site = await serve(
+  { after },
+  { 'index.html': stock(['Blue kettle', 'Red kettle', 'Whistling kettle'], true), basket: stock(['Mug']) },
+);
 const local = (code) => code.replaceAll('localhost:3000', new URL(site.url).host);
 
 const cli = shell({ after });
-const sh = (script) => execute('sh', ['-ec', script], { cwd: cli.cwd, env: { ...cli.env, PATH: dirname(BINARY) + delimiter + process.env.PATH } });
+const sh = (script) =>
+  execute('sh', ['-ec', script], {
+    cwd: cli.cwd,
+    env: { ...cli.env, PATH: dirname(BINARY) + delimiter + process.env.PATH },
+  });
 
 test('every command line has a command and flags that exist', async () => {
-  const lines = COMMANDS.flatMap(({ code }) => code.replaceAll('\\\n', ' ').match(/(?<=^|[|&(] ?|-- )webskiff .*/gm) ?? []);
+  const lines = COMMANDS.flatMap(
+    ({ code }) => code.replaceAll('\\\n', ' ').match(/(?<=^|[|&(] ?|-- )webskiff .*/gm) ?? [],
+  );
   assert(lines.length > 30);
   const known = new Map();
   for (const line of lines) {
-    const words = line.replace(/'[^']*'|"[^"]*"/g, 'TEXT').split(/ (?:#|--|[|&<>]+)(?: |$)/)[0].split(/\s+/).slice(1);
-    const named = words.slice(0, Math.max(0, [...words, '-'].findIndex((word) => !/^[a-z][a-z-]*$/.test(word)))).slice(0, 2);
+    const words = line
+      .replace(/'[^']*'|"[^"]*"/g, 'TEXT')
+      .split(/ (?:#|--|[|&<>]+)(?: |$)/)[0]
+      .split(/\s+/)
+      .slice(1);
+    const named = words
+      .slice(
+        0,
+        Math.max(
+          0,
+          [...words, '-'].findIndex((word) => !/^[a-z][a-z-]*$/.test(word)),
+        ),
+      )
+      .slice(0, 2);
     const key = named.join(' ');
     if (!known.has(key)) known.set(key, await cli.ok(...named, '--help'));
     const help = known.get(key);
@@ -51,7 +80,10 @@ test("every program fits the SDK's types", () => {
   const dir = scratch();
   const given = `import type * as sdk from 'webskiff';
     declare global { const page: sdk.Page, skiff: sdk.Webskiff, Webskiff: typeof sdk.Webskiff, token: string, vault: { get(name: string): string }, z: typeof import('zod').z; }`;
-  const files = [given, ...PROGRAMS.map(({ code }) => (/^import /m.test(code) ? code : `export async function example() {\n${code}}`))].map((code, i) => {
+  const files = [
+    given,
+    ...PROGRAMS.map(({ code }) => (/^import /m.test(code) ? code : `export async function example() {\n${code}}`)),
+  ].map((code, i) => {
     const path = join(dir, `${i}-${PROGRAMS[i - 1]?.file.replaceAll('/', '-') ?? 'given'}.mts`);
     writeFileSync(path, code);
     return path;
@@ -68,7 +100,10 @@ test("every program fits the SDK's types", () => {
     paths: { webskiff: [join(ROOT, 'sdk-ts/src/index.ts')], zod: [join(ROOT, 'node_modules/zod')] },
   });
   const faults = files.flatMap((path) => ts.getPreEmitDiagnostics(program, program.getSourceFile(path)));
-  assert.deepEqual(faults.map(({ file, messageText }) => `${file?.fileName}: ${ts.flattenDiagnosticMessageText(messageText, ' ')}`), []);
+  assert.deepEqual(
+    faults.map(({ file, messageText }) => `${file?.fileName}: ${ts.flattenDiagnosticMessageText(messageText, ' ')}`),
+    [],
+  );
 });
 
 test('the commands that need only a page run, in their order', async () => {
@@ -88,9 +123,17 @@ test('the programs that need only a page run', async () => {
   const shared = { start: () => ({ open: (...args) => skiff.open(...args), close() {} }) };
   const results = {};
   for (const { file, code } of PROGRAMS.filter(({ file, code }) => RUN.includes(file) && !NEEDS_MORE.test(code))) {
-    const run = new (async () => {}).constructor('Webskiff', 'ActionError', 'page', 'console', local(code).replace(/^import .*/gm, ''));
+    const run = new (async () => {}).constructor(
+      'Webskiff',
+      'ActionError',
+      'page',
+      'console',
+      local(code).replace(/^import .*/gm, ''),
+    );
     const printed = [];
-    results[file] = (await run(shared, ActionError, await skiff.open(site.url), { log: (...words) => printed.push(...words) })) ?? printed;
+    results[file] =
+      (await run(shared, ActionError, await skiff.open(site.url), { log: (...words) => printed.push(...words) })) ??
+      printed;
   }
   assert.deepEqual(results['docs/sdk.md'], [], 'no action is refused');
   assert.match(results['README.md'][0], /\[\d+ fill\]Search/);

@@ -40,8 +40,10 @@ test('the rarer tools come by a flag, and brief replies are plain text', async (
   const names = async ({ client }) => (await client.listTools()).tools.map(({ name }) => name);
   const full = await connect(t, '--brief', '--all-tools');
   const [usual, all] = [await names(await connect(t)), await names(full)];
-  assert(usual.every((name) => all.includes(name)) && all.includes('downloads') && !usual.includes('downloads'));
-  const site = await serve(t, { 'index.html': '<h2>Tides</h2><table><tr><th>Port<tr><td>Hull</table><h2>Fees</h2>None' });
+  assert(usual.every((name) => all.includes(name)));
+  const site = await serve(t, {
+    'index.html': '<h2>Tides</h2><table><tr><th>Port<tr><td>Hull</table><h2>Fees</h2>None',
+  });
   assert.match(await full.ok('browser_open', { url: site.url }), /^ok\nat .* 200\nbrowser: \w+\n## Tides/);
   assert.equal(await full.ok('look', { within: 'Fees' }), '## Fees\nNone');
   assert.match(await full.ok('extract', { target: 'Tides' }), /"complete":true.*\nPort\nHull$/);

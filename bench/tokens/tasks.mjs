@@ -17,7 +17,8 @@ import assert from 'node:assert/strict';
 export async function seed(api, owner, name) {
   await api('user/repos', 'POST', { name, auto_init: true, readme: 'Default', issue_labels: 'Default' });
   await api(`repos/${owner}/${name}/contents/tax.py`, 'POST', { content: btoa('RATE = 0.175\n') });
-  for (let n = 1; n <= 30; n++) await api(`repos/${owner}/${name}/issues`, 'POST', { title: `Fault ${n} of thirty`, body: `Seen ${n} times` });
+  for (let n = 1; n <= 30; n++)
+    await api(`repos/${owner}/${name}/issues`, 'POST', { title: `Fault ${n} of thirty`, body: `Seen ${n} times` });
 }
 
 /** @type {Record<string, (caller: Caller, api: Api) => Promise<void>>} */

@@ -18,8 +18,16 @@ const encoding = getEncoding('o200k_base');
 
 /** @type {import('./tasks.mjs').Api} */
 async function api(path, method = 'GET', body = undefined) {
-  const headers = { authorization: `Basic ${btoa(`${user}:${password}`)}`, 'content-type': 'application/json', connection: 'close' };
-  const response = await fetch(`${gitea.origin}/api/v1/${path}`, { method, headers, body: body && JSON.stringify(body) });
+  const headers = {
+    authorization: `Basic ${btoa(`${user}:${password}`)}`,
+    'content-type': 'application/json',
+    connection: 'close',
+  };
+  const response = await fetch(`${gitea.origin}/api/v1/${path}`, {
+    method,
+    headers,
+    body: body && JSON.stringify(body),
+  });
   if (!response.ok) throw new Error(`${method} ${path}: ${response.status} ${await response.text()}`);
   return response.status === 204 ? undefined : response.json();
 }
@@ -45,7 +53,11 @@ function callerOf(tool, home) {
   let [id, seen] = ['', ''];
   /** @type {(words: string[]) => string} */
   const run = (words) =>
-    execFileSync(program, [...first, ...words.map((word) => (word === ID ? id : word))], { cwd: home, env, encoding: 'utf8' });
+    execFileSync(program, [...first, ...words.map((word) => (word === ID ? id : word))], {
+      cwd: home,
+      env,
+      encoding: 'utf8',
+    });
   /** @param {string[]} words */
   function pay(words) {
     const reply = run(words);

@@ -25,7 +25,9 @@ const beside = (path) => fileURLToPath(new URL(path, import.meta.url));
 
 /** @type {Tool['refIn']} */
 const ariaRef = (text, role, name) =>
-  text.match(new RegExp(`(?:${role === 'textbox' ? 'textbox|searchbox' : role}) "${name}[^"]*"[^\\n]*?ref=(\\w+)`, 'i'))?.[1];
+  text.match(
+    new RegExp(`(?:${role === 'textbox' ? 'textbox|searchbox' : role}) "${name}[^"]*"[^\\n]*?ref=(\\w+)`, 'i'),
+  )?.[1];
 
 const MARKS = { link: '(?: current)?', button: ' button[^\\]]*', textbox: ' fill[^\\]]*' };
 
@@ -61,7 +63,10 @@ export const TOOLS = {
   'playwright-cli': {
     program: [process.execPath, beside('../node_modules/playwright-core/cli.js'), 'cli'],
     start(url, home) {
-      const launchOptions = { executablePath: process.env.WEBSKIFF_CHROME ?? '/usr/bin/chromium', chromiumSandbox: false };
+      const launchOptions = {
+        executablePath: process.env.WEBSKIFF_CHROME ?? '/usr/bin/chromium',
+        chromiumSandbox: false,
+      };
       writeFileSync(join(home, 'config.json'), JSON.stringify({ browser: { browserName: 'chromium', launchOptions } }));
       return ['open', url, '--config', join(home, 'config.json')];
     },

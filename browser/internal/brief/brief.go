@@ -5,6 +5,7 @@ package brief
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -21,6 +22,8 @@ type Reader struct {
 	seen map[uint64]string
 	// unseen holds the lines of this page that were folded.
 	unseen map[uint64]bool
+	// knowsNames is set once the reader has been told to aim by name at what it has seen before.
+	knowsNames bool
 }
 
 // News is what has happened to the page.
@@ -107,10 +110,23 @@ func (r *Reader) place(outcome schema.Outcome) []string {
 	if outcome.URL == r.url && outcome.Title == r.title && outcome.Status == 0 {
 		return nil
 	}
+	title := withoutSiteName(outcome.Title, r.title)
 	r.url, r.title = outcome.URL, outcome.Title
-	text := fmt.Sprintf("at %s %s", strings.Join(strings.Fields(outcome.URL), "%20"), quoted(outcome.Title, maxTitle))
+	text := fmt.Sprintf("at %s %s", strings.Join(strings.Fields(outcome.URL), "%20"), quoted(title, maxTitle))
 	if outcome.Status != 0 {
 		text += " " + strconv.Itoa(outcome.Status)
 	}
 	return []string{text}
+}
+
+var siteName = regexp.MustCompile(`^ [-–—|·] `)
+
+// withoutSiteName leaves out a long end that a title shares with the one before it.
+func withoutSiteName(title, before string) string {
+	for i := 1; i+leastElided <= len(title); i++ {
+		if rest := title[i:]; siteName.MatchString(rest) && strings.HasSuffix(before, rest) {
+			return title[:i] + "…"
+		}
+	}
+	return title
 }

@@ -28,7 +28,7 @@ const (
 // changes says each thing once: what went, and then what came or changed. typed says that the caller
 // knows the new values.
 func (r *Reader) changes(edits []Edit, room int, typed bool) []string {
-	edits = slices.DeleteFunc(slices.Clone(edits), func(each Edit) bool { return each.Kind == pagewire.FenceLine })
+	edits = slices.DeleteFunc(slices.Clone(edits), func(each Edit) bool { return each.saysNothing() })
 	var came, went []Edit
 	for _, each := range edits {
 		if each.Added {
@@ -62,7 +62,7 @@ func (r *Reader) changes(edits []Edit, room int, typed bool) []string {
 	}
 	fates := make([]fate, len(lines))
 	choose(lines, fates, room)
-	texts := append(departures(append(gone, lost...)), fold(lines, fates, func(i int) string { return "+ " + lines[i].text() })...)
+	texts := append(departures(append(gone, lost...)), r.fold(lines, fates, func(i int) string { return "+ " + lines[i].text() })...)
 	r.remember(lines, fates)
 	return texts
 }

@@ -124,7 +124,7 @@ func joined(runs []run, belongs func(last, next run) bool) (kept []run) {
 
 // fold writes the lines that are shown, and one line for each run of the others. It changes the fate of
 // a run that is shorter than its cut would be.
-func fold(lines []Line, fates []fate, write func(i int) string) (texts []string) {
+func (r *Reader) fold(lines []Line, fates []fate, write func(i int) string) (texts []string) {
 	for _, each := range runsOf(lines, fates) {
 		size, controls := 0, 0
 		for _, line := range lines[each.from:each.to] {
@@ -136,7 +136,12 @@ func fold(lines []Line, fates []fate, write func(i int) string) (texts []string)
 				fates[i], texts = shown, append(texts, write(i))
 			}
 		case each.fate == familiar:
-			texts = append(texts, fmt.Sprintf("[cut: %s as before; aim by name]", cmp.Or(furniture[lines[each.from].Landmark], "header")))
+			way := "; aim by name"
+			if r.knowsNames {
+				way = ""
+			}
+			texts = append(texts, fmt.Sprintf("[cut: %s as before%s]", cmp.Or(furniture[lines[each.from].Landmark], counted(controls, "control")), way))
+			r.knowsNames = true
 		default:
 			texts = append(texts, cut(each, controls))
 		}

@@ -3,6 +3,7 @@ package brief
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/webskiff/webskiff/browser/internal/outline"
@@ -25,7 +26,18 @@ func NewLine(data pagewire.Line, writer outline.Writer) Line {
 	if len(data.Spans) > 0 && data.Spans[0].Kind == pagewire.OwnSpan {
 		data.Spans[0].Text = strings.Replace(data.Spans[0].Text, "- ", "* ", 1)
 	}
-	return Line{data, writer.Number}
+	line := Line{data, writer.Number}
+	if !data.Listed {
+		return line
+	}
+	// That each row or cell of a list lights up under the pointer is not worth a number each.
+	return line.with(slices.DeleteFunc(data.Spans, func(span pagewire.Span) bool { return span.Kind == pagewire.MarkSpan && span.Text == "hover" }))
+}
+
+// saysNothing holds for a fence, and for a row that has only its bars.
+func (l Line) saysNothing() bool {
+	isOurs := func(span pagewire.Span) bool { return span.Kind == pagewire.MarkSpan }
+	return l.Kind == pagewire.FenceLine || (l.Kind == pagewire.RowLine && strings.Trim(l.words(), "| ") == "" && !slices.ContainsFunc(l.Spans, isOurs))
 }
 
 func (l Line) with(spans pagewire.Label) Line {

@@ -3,12 +3,16 @@ package brief
 import (
 	"hash/maphash"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/webskiff/webskiff/browser/internal/pagewire"
 )
 
 const (
 	lookSize = 3600
+	// toolbarControls is how many controls on one line make it a toolbar.
+	toolbarControls = 10
 	// maxRemembered bounds the lines that a reader is known to have seen.
 	maxRemembered = 5000
 )
@@ -19,29 +23,51 @@ func hash(text string) uint64 { return maphash.String(seed, text) }
 
 // firstLook maps a page that has just loaded.
 func (r *Reader) firstLook(lines []Line, path string) []string {
-	lines = slices.DeleteFunc(slices.Clone(lines), func(each Line) bool { return each.Kind == pagewire.FenceLine })
+	lines = slices.DeleteFunc(slices.Clone(lines), Line.saysNothing)
 	if len(r.seen) > maxRemembered || r.seen == nil {
 		r.seen = map[uint64]string{}
 	}
-	fates, isTop := make([]fate, len(lines)), true
-	for i, each := range lines {
-		where, isSeen := r.seen[hash(each.likeness())]
-		// Many sites do not mark their header. It is the controls that other pages began with too.
-		isTop = isTop && isSeen && (furniture[each.Landmark] != "" || (where != path && each.controls() > 0 && !each.Fillable))
-		if isTop || (isSeen && furniture[each.Landmark] != "") {
-			fates[i] = familiar
-		}
-	}
+	fates := r.recognise(lines, path)
 	choose(lines, fates, lookSize)
-	texts := fold(lines, fates, func(i int) string { return lines[i].bare() })
+	texts := r.fold(lines, fates, func(i int) string { return lines[i].bare() })
 	r.unseen = nil
 	r.remember(lines, fates)
 	for i, each := range lines {
-		if _, isSeen := r.seen[hash(each.likeness())]; fates[i] == shown && !isSeen {
-			r.seen[hash(each.likeness())] = path
+		if _, isSeen := r.seen[siteKey(each)]; fates[i] == shown && !isSeen {
+			r.seen[siteKey(each)] = path
 		}
 	}
 	return texts
+}
+
+// siteKey is the same for a line on each page of a site. A footer's figures, such as the time a page took, do not count.
+func siteKey(line Line) uint64 {
+	if line.Landmark == pagewire.Footer {
+		return hash(strings.Join(strings.FieldsFunc(line.likeness(), unicode.IsDigit), ""))
+	}
+	return hash(line.likeness())
+}
+
+// recognise finds the lines that a site repeats on its pages, and that the reader has been shown.
+func (r *Reader) recognise(lines []Line, path string) []fate {
+	fates := make([]fate, len(lines))
+	// Many sites do not mark all of their header. It is the controls that this page begins with as others did:
+	// those of other addresses, and those above a menu.
+	top, isTop := 0, true
+	for i, each := range lines {
+		where, isSeen := r.seen[siteKey(each)]
+		isFurniture, isBar := furniture[each.Landmark] != "", each.controls() > 0 && !each.Fillable
+		if isTop = isTop && isSeen && (isFurniture || isBar); isTop && (isFurniture || where != path) {
+			top = i + 1
+		}
+		if isSeen && (isFurniture || (isBar && each.controls() >= toolbarControls && !each.Listed)) {
+			fates[i] = familiar
+		}
+	}
+	for i := range top {
+		fates[i] = familiar
+	}
+	return fates
 }
 
 // remember keeps track of the lines of this page that the reader has yet to see.
