@@ -198,6 +198,8 @@ type CookieList struct {
 type StorageState struct {
 	Cookies []Cookie        `json:"cookies" jsonschema:"optional" webskiff:"verbatim"`
 	Origins []OriginStorage `json:"origins" jsonschema:"optional" webskiff:"verbatim"`
+	// Playwright's passkeys. They are left out, with a warning.
+	Credentials []json.RawMessage `json:"credentials,omitempty"`
 	// What an export had to leave out. An import ignores it.
 	Errors []string `json:"errors,omitempty"`
 }
@@ -215,6 +217,8 @@ type OriginStorage struct {
 	LocalStorage []StorageItem `json:"localStorage"`
 	// The origin's databases, in Playwright's form.
 	IndexedDB []json.RawMessage `json:"indexedDB,omitempty"`
+	// Playwright's copy of the origin's private files. It is left out, with a warning.
+	OPFS []json.RawMessage `json:"opfs,omitempty"`
 }
 
 // StorageItem is one entry of local storage.

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
@@ -219,6 +219,26 @@ describe('attached', () => {
   inUsersBrowser(given);
 });
 
+/** Another extension, which puts a frame of its own in a page when the page asks. */
+function passwordManager() {
+  const dir = scratch();
+  const matches = ['http://127.0.0.1/*'];
+  const files = {
+    'manifest.json': JSON.stringify({
+      manifest_version: 3,
+      name: 'passwords',
+      version: '1',
+      content_scripts: [{ matches, js: ['menu.js'] }],
+      web_accessible_resources: [{ matches, resources: ['menu.html'] }],
+    }),
+    'menu.html': 'Saved logins',
+    'menu.js': `addEventListener('menu', () =>
+      document.body.append(Object.assign(document.createElement('iframe'), { id: 'menu', src: chrome.runtime.getURL('menu.html') })))`,
+  };
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(dir, name), content);
+  return dir;
+}
+
 describe('relayed', () => {
   const given = { options: { relay: 'on' }, env: { WEBSKIFF_DIR: scratch() } };
   let pairing;
@@ -226,7 +246,7 @@ describe('relayed', () => {
     const dir = (await run(['extension', `--port=${await closedPort()}`], given.env)).stdout.trim();
     assert.equal(statSync(join(dir, 'pairing.json')).mode & 0o077, 0);
     pairing = JSON.parse(readFileSync(join(dir, 'pairing.json')));
-    given.user = await startChromium([`--load-extension=${dir}`]);
+    given.user = await startChromium([`--load-extension=${dir},${passwordManager()}`]);
   });
   after(() => given.user.stop());
   const attach = inUsersBrowser(given);
@@ -252,6 +272,24 @@ describe('relayed', () => {
     assert.equal(await given.user.eval(await worker(), 'globalThis.isFirst'), undefined);
     await skiff.close();
     await badgeReads('');
+  });
+
+  test("another extension's frame is named as the cause, and the tab comes back when it has gone", async (t) => {
+    const site = await serve(t, FILES);
+    const tab = await given.user.open(t, `${site.url}/`);
+    const page = await (await attach(t)).open(undefined, { adopt: 'Inbox' });
+    const showMenu = async () => {
+      await given.user.eval(tab, 'dispatchEvent(new Event("menu"))');
+      await eventually(() => assert.rejects(page.look(), { kind: 'crashed', message: /password manager/ }));
+    };
+    await page.click({ name: 'Count' });
+    await showMenu();
+    await given.user.eval(tab, 'menu.remove()');
+    await eventually(() => page.look());
+    assert.match((await page.click({ name: 'Count' })).diff, /\+ Total 2/);
+    await showMenu();
+    await page.reload();
+    assert.match((await page.click({ name: 'Count' })).diff, /\+ Total 1/);
   });
 
   test('only the extension, with its token, may connect', async (t) => {

@@ -42,19 +42,28 @@ func reach(ctx context.Context, s settings) (link, error) {
 		}
 		address = fmt.Sprint("127.0.0.1:", port)
 	}
-	header := http.Header{}
-	for line := range strings.Lines(s["cdp-header"]) {
-		name, value, ok := strings.Cut(line, ":")
-		if !ok {
-			return link{}, errors.New("cdp-header is written 'Name: value'")
-		}
-		header.Add(strings.TrimSpace(name), strings.TrimSpace(value))
+	header, err := s.header("cdp-header")
+	if err != nil {
+		return link{}, err
 	}
 	wire, err := dial(ctx, address, header)
 	if _, isUnreachable := errors.AsType[*net.OpError](err); isUnreachable {
 		err = fmt.Errorf("%w; is the browser running with --remote-debugging-port and a --user-data-dir of its own?", err)
 	}
 	return link{wire, hungUp}, err
+}
+
+// header reads an option that has a header on each line.
+func (s settings) header(option string) (http.Header, error) {
+	header := http.Header{}
+	for line := range strings.Lines(s[option]) {
+		name, value, ok := strings.Cut(line, ":")
+		if !ok {
+			return nil, fmt.Errorf("%s is written 'Name: value'", option)
+		}
+		header.Add(strings.TrimSpace(name), strings.TrimSpace(value))
+	}
+	return header, nil
 }
 
 // dial asks an http address where its WebSocket is. No error quotes the path or the query, where
@@ -73,6 +82,9 @@ func dial(ctx context.Context, address string, header http.Header) (transport.Co
 	given.Path = strings.TrimSuffix(strings.TrimSuffix(given.Path, "/"), "/json/version") + "/json/version"
 	var version struct{ WebSocketDebuggerURL string }
 	if err := exchange(ctx, http.MethodGet, given.String(), header, nil, &version); err != nil {
+		if refused, ok := errors.AsType[*refusal](err); ok && refused.status == http.StatusNotFound {
+			return dialInspected(ctx, *given, header)
+		}
 		return nil, err
 	}
 	socket, err := url.Parse(version.WebSocketDebuggerURL)

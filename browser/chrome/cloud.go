@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -17,6 +18,11 @@ const (
 	stopPatience = 3500 * time.Millisecond
 	stopTries    = 3
 	stopPause    = 250 * time.Millisecond
+	// The service ends a browser after usualMinutes, unless it is asked for more.
+	usualMinutes = "60"
+	mostMinutes  = 240
+	// clockSlack allows for the service's clock being ahead of ours.
+	clockSlack = 10 * time.Second
 )
 
 // rentBrowser starts a Browser Use Cloud browser. It is billed until it is stopped, so every way
@@ -37,7 +43,14 @@ func rentBrowser(ctx context.Context, s settings) (link, error) {
 	} else if country != "" {
 		request["proxyCountryCode"] = country
 	}
-	var rented struct{ ID, CDPURL string }
+	minutes, err := strconv.Atoi(strings.TrimSpace(cmp.Or(s["cloudTimeout"], usualMinutes)))
+	if err != nil || minutes < 1 || minutes > mostMinutes {
+		return link{}, fmt.Errorf("cloudTimeout %q is not a number of minutes from 1 to %d", s["cloudTimeout"], mostMinutes)
+	} else if s["cloudTimeout"] != "" {
+		request["timeout"] = minutes
+	}
+	var rented struct{ ID, CDPURL, TimeoutAt string }
+	expiry := time.Now().Add(time.Duration(minutes) * time.Minute)
 	// A request that is abandoned halfway may still start a browser, whose id nobody would learn.
 	unhurried, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
 	defer cancel()
@@ -47,9 +60,15 @@ func rentBrowser(ctx context.Context, s settings) (link, error) {
 		}
 		return link{}, fmt.Errorf("the cloud browser did not start: %w", err)
 	}
+	if told, err := time.Parse(time.RFC3339, rented.TimeoutAt); err == nil {
+		expiry = told
+	}
 	stop := func() string {
 		if err := stopBrowser(browsers+"/"+url.PathEscape(rented.ID), header); err != nil {
 			return fmt.Sprintf("%s %s: %v", notStopped, rented.ID, err)
+		}
+		if time.Until(expiry) < clockSlack {
+			return fmt.Sprintf("the cloud browser's time ran out at %s; -o cloudTimeout=MINUTES asks for up to %d", expiry.Format(time.RFC3339), mostMinutes)
 		}
 		return "the cloud browser was stopped"
 	}

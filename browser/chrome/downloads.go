@@ -1,6 +1,7 @@
 package chrome
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -93,7 +94,7 @@ func (b *instance) onDownload(event cdp.Event) {
 		// Chrome saves under the id, so that it overwrites nothing.
 		path, err := files.DownloadPath(d.view.DownloadDir, d.name, func(string) bool { return false })
 		if err == nil {
-			err = os.Rename(filepath.Join(d.view.DownloadDir, got.GUID), path)
+			err = os.Rename(filepath.Join(cmp.Or(b.downloadDir, d.view.DownloadDir), got.GUID), path)
 		}
 		if ended.Path, ended.Text = path, ""; err != nil {
 			ended.Path, ended.Text = "", err.Error()

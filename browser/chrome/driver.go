@@ -17,7 +17,7 @@ import (
 // settings are the engine's options.
 type settings map[string]string
 
-var knownOptions = []string{"path", "headed", "sandbox", "cdp-url", "cdp-port", "cdp-header", "relay", "cloud", "cloudProfile", "proxyCountry"}
+var knownOptions = []string{"path", "headed", "sandbox", "cdp-url", "cdp-port", "cdp-header", "relay", "cloud", "cloudProfile", "cloudTimeout", "proxyCountry"}
 
 func (s settings) on(name string) bool {
 	return !slices.Contains([]string{"", "off", "false", "no", "0"}, strings.ToLower(s[name]))
@@ -41,7 +41,7 @@ func (s settings) check() error {
 		}
 	}
 	sources := s.sources()
-	for name, needed := range map[string][]string{"cdp-header": {"cdp-url", "cdp-port"}, "cloudProfile": {"cloud"}, "proxyCountry": {"cloud"}} {
+	for name, needed := range map[string][]string{"cdp-header": {"cdp-url", "cdp-port"}, "cloudProfile": {"cloud"}, "cloudTimeout": {"cloud"}, "proxyCountry": {"cloud"}} {
 		if s[name] != "" && (len(sources) == 0 || !slices.Contains(needed, sources[0])) {
 			return fmt.Errorf("%w: %s goes with %s", engine.ErrUnavailable, name, strings.Join(needed, " or "))
 		}

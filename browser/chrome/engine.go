@@ -56,6 +56,8 @@ type instance struct {
 	isInUse   bool
 	sessions  map[string]*session
 	downloads map[string]*download
+	// downloadDir is where the browser saves files, if it cannot reach a storage's own folder.
+	downloadDir string
 }
 
 func (e *chrome) connect(ctx context.Context, to link) (*instance, error) {

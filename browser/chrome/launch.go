@@ -55,6 +55,8 @@ const noRequest = "about:blank"
 
 var launchFlags = []string{
 	"--no-startup-window", "--no-first-run", "--no-default-browser-check", "--disable-search-engine-choice-screen",
+	// On Windows, Chrome in an elevated shell and Edge in a compatibility layer would start anew, without our pipes.
+	"--do-not-de-elevate", "--edge-skip-compat-layer-relaunch",
 	// Nothing goes out that a page did not ask for.
 	"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-domain-reliability", "--no-pings",
 	"--disable-client-side-phishing-detection", "--disable-breakpad", "--disable-default-apps", "--disable-extensions",
@@ -79,11 +81,7 @@ var fenceFlags = []string{"--webrtc-ip-handling-policy=disable_non_proxied_udp",
 var headlessFlags = []string{"--headless", "--mute-audio", "--deny-permission-prompts", "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4"}
 
 // launch starts a browser that leaves when its pipe closes. Without dataDir it keeps nothing.
-func launch(s settings, dataDir string, flags ...string) (link, error) {
-	path, err := findBrowser(s["path"])
-	if err != nil {
-		return link{}, err
-	}
+func launch(s settings, path, dataDir string, flags ...string) (link, error) {
 	scratch, err := proc.Scratch()
 	if err != nil {
 		return link{}, err

@@ -185,11 +185,16 @@ func (e *chrome) Navigate(ctx context.Context, to engine.Navigation) error {
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}
+	var isTaken bool
 	e.locked(func() {
+		isTaken = v.isTaken
 		// A request that this one replaces reports no end of its own.
 		v.request, v.standIn = "", to.Blank
 		v.startsBlank = v.startsBlank && (v.hasDocument || to.URL != blankAddress)
 	})
+	if isTaken {
+		return v.browser.Call(ctx, "", "Relay.navigate", cdp.Params{"targetId": v.target, "url": to.URL}, nil)
+	}
 	if to.Blank {
 		v.main.start("Network.setBypassServiceWorker", cdp.Params{"bypass": true})
 	}

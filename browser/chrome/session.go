@@ -32,10 +32,14 @@ func (s *session) start(method string, params cdp.Params) cdp.Wait {
 // With now, the documents that are there already get our scripts too.
 func (v *view) addSession(id string, now bool) cdp.Wait {
 	s := &session{view: v, id: id, pageWorlds: map[string]string{}}
-	v.browser.sessions[id] = s
-	config := v.engine.config
 	if v.main == nil {
 		v.main = s
+	} else if v.main.id == id {
+		s = v.main // the extension has got its tab back
+	}
+	v.browser.sessions[id] = s
+	config := v.engine.config
+	if s == v.main {
 		s.start("Inspector.enable", nil)
 		s.start("Emulation.setFocusEmulationEnabled", cdp.Params{"enabled": true})
 		if v.engine.settings.attaches() {
@@ -101,6 +105,8 @@ func (s *session) handle(event cdp.Event) {
 		}
 	case domain == "Fetch":
 		s.onRequest(event)
+	case event.Method == "Relay.taken":
+		s.onTaken()
 	case event.Method == "Inspector.targetCrashed":
 		s.onCrashed()
 	case strings.HasPrefix(event.Method, "Page.javascriptDialog"):

@@ -84,7 +84,7 @@ func (e *chrome) OpenStorage(ctx context.Context, options engine.StorageOptions)
 		if err := e.house(ctx, s); err != nil {
 			return err
 		}
-		s.browser.Start("", "Browser.setDownloadBehavior", s.scoped(cdp.Params{"behavior": "allowAndName", "downloadPath": options.DownloadDir, "eventsEnabled": true}))
+		s.browser.Start("", "Browser.setDownloadBehavior", s.scoped(cdp.Params{"behavior": "allowAndName", "downloadPath": cmp.Or(s.browser.downloadDir, options.DownloadDir), "eventsEnabled": true}))
 	}
 	e.locked(func() { e.storages[options.Storage] = s })
 	return nil
@@ -122,13 +122,22 @@ func (e *chrome) house(ctx context.Context, s *storage) error {
 }
 
 func (e *chrome) launched(ctx context.Context, dataDir string, flags ...string) (*instance, error) {
-	started, err := launch(e.settings, dataDir, flags...)
+	path, err := findBrowser(e.settings["path"])
+	snap := snapFolder(path)
+	if err == nil && snap != "" && dataDir != "" {
+		dataDir, err = withinSnap(snap, dataDir)
+	}
+	if err != nil {
+		return nil, err
+	}
+	started, err := launch(e.settings, path, dataDir, flags...)
 	if err != nil {
 		return nil, err
 	}
 	b, err := e.connect(ctx, started)
 	switch {
 	case err == nil:
+		e.locked(func() { b.downloadDir = snap })
 		return b, nil
 	case dataDir != "" && isHeld(dataDir):
 		return nil, fmt.Errorf("%w: another Chrome has %s open; close it first", engine.ErrInUse, dataDir)

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/webskiff/webskiff/browser/chrome/internal/cdp"
 	"github.com/webskiff/webskiff/browser/engine"
+	"github.com/webskiff/webskiff/browser/internal/timeouts"
 )
 
 // view is a page target.
@@ -21,6 +21,8 @@ type view struct {
 	// isUsers says that the tab keeps its size, and stays open when we leave.
 	isUsers bool
 	closed  bool
+	// isTaken says that Chrome keeps the extension out of the tab for now.
+	isTaken bool
 
 	documents map[string]*document
 	prompts   map[int]func(context.Context, engine.Answer) error
@@ -103,7 +105,7 @@ func (e *chrome) OpenView(ctx context.Context, options engine.ViewOptions) error
 	})
 	if v.isUsers {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, adoptPatience, errUnresponsive)
+		ctx, cancel = context.WithTimeoutCause(ctx, timeouts.Adopt, errUnresponsive)
 		defer cancel()
 	}
 	if err = ready(ctx, nil); err == nil {
@@ -112,9 +114,6 @@ func (e *chrome) OpenView(ctx context.Context, options engine.ViewOptions) error
 	e.locked(func() { v.letGo() })
 	return cmp.Or(context.Cause(ctx), err)
 }
-
-// adoptPatience is how long the user's tab may take to accept our scripts.
-const adoptPatience = 5 * time.Second
 
 var errUnresponsive = fmt.Errorf("%w: that tab does not answer; it may be showing a dialog, or Chrome may have put it to sleep", engine.ErrUnavailable)
 

@@ -43,6 +43,8 @@ func parse(text string, now time.Time) (state schema.StorageState, err error) {
 	var file struct {
 		Cookies []exported
 		Origins []schema.OriginStorage
+		// Credentials are Playwright's passkeys.
+		Credentials []json.RawMessage
 	}
 	switch trimmed := strings.TrimSpace(text); {
 	case trimmed == "":
@@ -59,6 +61,7 @@ func parse(text string, now time.Time) (state schema.StorageState, err error) {
 	if err != nil {
 		return state, err
 	}
+	state.Credentials = file.Credentials
 	for _, origin := range file.Origins {
 		origin.LocalStorage = append([]schema.StorageItem{}, origin.LocalStorage...)
 		state.Origins = append(state.Origins, origin)

@@ -97,7 +97,8 @@ func DialWebSocket(ctx context.Context, address string, header http.Header) (Con
 type Guard struct {
 	// Token comes as ?token= or as a bearer token. Left empty, a new one is made.
 	Token string
-	// Origin is the only Origin header that is accepted, and is then required.
+	// Origin is the only Origin header that is accepted, and is then required. One that ends in "://"
+	// stands for every origin of that scheme.
 	Origin string
 	// SameOrigin accepts the listener's own pages, under a loopback name.
 	SameOrigin bool
@@ -108,7 +109,7 @@ type Guard struct {
 func (g Guard) allows(r *http.Request) bool {
 	origin := r.Header.Get("Origin")
 	if !g.SameOrigin {
-		return origin == g.Origin
+		return origin == g.Origin || (strings.HasSuffix(g.Origin, "://") && strings.HasPrefix(origin, g.Origin))
 	}
 	name := (&url.URL{Host: r.Host}).Hostname()
 	return origin == "http://"+r.Host && (name == "localhost" || net.ParseIP(name).IsLoopback())

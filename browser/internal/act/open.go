@@ -48,7 +48,7 @@ func Open(c tab.Call, params schema.OpenParams) (schema.Opened, error) {
 	}
 	return schema.Opened{
 		Place: outcome.Place, Status: outcome.Status, Pending: outcome.Pending, Dialog: outcome.Dialog, Download: outcome.Download, Downloads: outcome.Downloads,
-		Message: outcome.Message, Errors: outcome.Errors, UserStorage: t.Storage.Choice.Driver.Can(engine.Attach),
+		Message: outcome.Message, Errors: append(outcome.Errors, sitedata.LeftOut(params.StorageState)...), UserStorage: t.Storage.Choice.Driver.Can(engine.Attach),
 	}, err
 }
 

@@ -29,6 +29,10 @@ func Cookies(c tab.Call, params schema.CookiesParams) (schema.CookieList, error)
 	}
 	cookies, err := c.Tab.Storage.Cookies(c.Ctx, running)
 	for _, each := range cookies {
+		// WebKit says None of a cookie that said nothing, and Chromium drops such a one unless it is secure.
+		if each.SameSite == "None" && !each.Secure {
+			each.SameSite = ""
+		}
 		list.Cookies = append(list.Cookies, schema.Cookie{
 			Name: each.Name, Value: each.Value, Domain: each.Domain, Path: each.Path, Expires: float64(cmp.Or(each.Expires, -1)),
 			HTTPOnly: each.HTTPOnly, Secure: each.Secure, SameSite: cmp.Or(each.SameSite, "Lax"),
@@ -129,6 +133,17 @@ func Import(c tab.Call, data schema.StorageState) error {
 		}
 		return writeDatabases(c, scratch, data.Origins[i])
 	})
+}
+
+// LeftOut names what Import cannot load of a state that Playwright wrote.
+func LeftOut(data *schema.StorageState) (warnings []string) {
+	if data != nil && len(data.Credentials) > 0 {
+		warnings = append(warnings, "storageState: its passkeys (credentials) were not loaded")
+	}
+	if data != nil && slices.ContainsFunc(data.Origins, func(each schema.OriginStorage) bool { return len(each.OPFS) > 0 }) {
+		warnings = append(warnings, "storageState: its sites' private files (opfs) were not loaded")
+	}
+	return warnings
 }
 
 func readItems(c tab.Call, scratch *tab.Tab) ([]schema.StorageItem, error) {

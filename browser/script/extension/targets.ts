@@ -70,6 +70,15 @@ const browserCommands: Record<string, (params: Params) => Promise<unknown>> = {
   'Target.attachToTarget': async ({ targetId }) => attach(await tabOf(targetId)),
   'Target.detachFromTarget': ({ sessionId }) => detach(Number(sessionId)),
   'Target.closeTarget': async ({ targetId }) => chrome.tabs.remove(await tabOf(targetId)),
+  'Relay.reattach': async ({ targetId }) => {
+    const tab = await tabOf(targetId).then(
+      (id) => chrome.tabs.get(id),
+      () => undefined,
+    );
+    if (tab?.status === 'loading') throw new Error('the tab is between two pages');
+    return tab?.id === undefined ? { isClosed: true } : { ...(await attach(tab.id)), url: tab.url };
+  },
+  'Relay.navigate': async ({ targetId, url }) => chrome.tabs.update(await tabOf(targetId), { url }),
   'Storage.getCookies': () => inAnyTab('Network.getAllCookies', {}),
   'Storage.setCookies': (params) => inAnyTab('Network.setCookies', params),
 };
@@ -95,8 +104,13 @@ export function watchTabs(send: (message: object) => void): void {
     const child = method.startsWith('Target.') && { sessionId: `${tabId}.${(params as Params).sessionId}` };
     send({ method, sessionId: sessionId ? `${tabId}.${sessionId}` : `${tabId}`, params: { ...params, ...child } });
   });
-  chrome.debugger.onDetach.addListener(({ tabId = 0 }) => {
-    send({ method: 'Target.detachedFromTarget', params: { sessionId: `${tabId}` } });
+  chrome.debugger.onDetach.addListener(async ({ tabId = 0 }, reason) => {
+    const sessionId = `${tabId}`;
+    // Chrome says that the target has closed also when a frame has come that no other extension may see.
+    const isTaken = reason === 'target_closed' && (await chrome.tabs.get(tabId).catch(() => undefined));
+    send(
+      isTaken ? { method: 'Relay.taken', sessionId } : { method: 'Target.detachedFromTarget', params: { sessionId } },
+    );
     void mark(tabId, false);
   });
   const follow = async (openerTab: number, tabId: number): Promise<void> => {

@@ -1,13 +1,8 @@
 // The extension's service worker: the socket to webskiff. chrome/relay.go is the other end.
 // Chrome may stop a worker at any time, so nothing that must last is kept in a variable.
 
+import { converse, readPairing } from './pairing.ts';
 import { type Command, detachAll, obey, watchTabs } from './targets.ts';
-
-interface Pairing {
-  port: number;
-  token: string;
-  secret: string;
-}
 
 const RETRY_SECONDS = 1;
 let isConnecting = false;
@@ -20,13 +15,6 @@ function send(message: object): void {
   else unsent.push(JSON.stringify(message));
 }
 
-async function proofFor(secret: string, challenge: string): Promise<string> {
-  const bytes = (text: string): BufferSource => new TextEncoder().encode(text);
-  const key = await crypto.subtle.importKey('raw', bytes(secret), { name: 'HMAC', hash: 'SHA-256' }, false, ['sign']);
-  const proof = new Uint8Array(await crypto.subtle.sign('HMAC', key, bytes(challenge)));
-  return Array.from(proof, (byte) => byte.toString(16).padStart(2, '0')).join('');
-}
-
 function answer(command: Command): void {
   obey(command).then(
     (result) => send({ id: command.id, result: result ?? {} }),
@@ -37,22 +25,14 @@ function answer(command: Command): void {
 async function connect(): Promise<void> {
   if (isConnecting) return;
   isConnecting = true;
-  const { port, token, secret }: Pairing = await (await fetch('pairing.json')).json();
-  const challenge = crypto.randomUUID();
-  const proof = await proofFor(secret, challenge);
-  const socket = new WebSocket(`ws://127.0.0.1:${port}/?token=${token}`);
-  socket.onopen = () => socket.send(challenge);
-  socket.onmessage = ({ data }) => {
-    if (trusted) return answer(JSON.parse(data));
-    if (data !== proof) return socket.close();
+  await converse(await readPairing(), (socket) => {
     trusted = socket;
+    socket.onmessage = ({ data }) => answer(JSON.parse(data));
     for (const message of unsent.splice(0)) socket.send(message);
-  };
-  socket.onclose = async () => {
-    trusted = undefined;
-    await detachAll();
-    [isConnecting, unsent] = [false, []];
-  };
+  });
+  trusted = undefined;
+  await detachAll();
+  [isConnecting, unsent] = [false, []];
 }
 
 watchTabs(send);
