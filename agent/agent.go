@@ -160,7 +160,7 @@ func (r *run) openStart(ctx context.Context, asked schema.OpenParams) error {
 		if err != nil {
 			return err
 		}
-		r.noteDownload(opened.Download)
+		r.noteDownloads(opened.Downloads)
 		if r.page, r.url = opened.Browser, opened.URL; p.Browser == "" {
 			r.opened = append(r.opened, r.page)
 		}

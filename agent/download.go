@@ -7,9 +7,11 @@ import (
 	"github.com/webskiff/webskiff/schema"
 )
 
-func (r *run) noteDownload(download *schema.Download) {
-	if download != nil && download.Path != "" && !slices.Contains(r.result.Downloads, *download) {
-		r.result.Downloads = append(r.result.Downloads, *download)
+func (r *run) noteDownloads(files []schema.Download) {
+	for _, file := range files {
+		if file.Path != "" && !slices.Contains(r.result.Downloads, file) {
+			r.result.Downloads = append(r.result.Downloads, file)
+		}
 	}
 }
 
@@ -19,7 +21,7 @@ func (r *run) collectDownload(ctx context.Context) {
 	for _, id := range r.opened {
 		latest := schema.CheckpointParams{Call: schema.Call{Browser: id, TimeoutMs: 1}, Name: "download", Download: "*"}
 		if outcome, err := schema.PageCheckpoint.Call(ctx, r.browsers, latest); err == nil {
-			r.noteDownload(outcome.Download)
+			r.noteDownloads(outcome.Downloads)
 		}
 	}
 }

@@ -165,7 +165,7 @@ func (r *run) observe(result json.RawMessage) observation {
 	_ = json.Unmarshal(result, &got) // a result of ours
 	r.url, r.dialog = cmp.Or(got.URL, r.url), got.Dialog
 	r.record.noteRead(got.Outcome, got.Outline)
-	r.noteDownload(got.Download)
+	r.noteDownloads(got.Downloads)
 	return observation{text: tool.Text(result), ok: got.OK == nil || *got.OK, changed: got.Changed, interrupts: got.Status != 0 || got.Dialog != nil, isPageData: true}
 }
 

@@ -28,6 +28,35 @@ test('a fenced browser resumes beside a free one, and they share their logins', 
 });
 
 for (const engine of ENGINES) {
+  test(`${engine}: a profile's local storage gets past another browser's fence, and outlasts that browser`, async (t) => {
+    const [skiff, site] = [await start({ engine }), await serve(t, { 'index.html': '' })];
+    t.after(() => skiff.close());
+    const items = (page) => page.eval('({ ...localStorage })');
+    const origins = [site.url, site.other].map((origin) => ({
+      origin,
+      localStorage: [{ name: 'user', value: origin }],
+    }));
+    const profile = 'shared';
+    const fenced = await skiff.open(site.url, {
+      profile,
+      allowedOrigins: [site.url],
+      storageState: { cookies: [], origins },
+    });
+    const free = await skiff.open(site.other, { profile });
+    assert.deepEqual(await items(free), { user: site.other });
+    await free.open(site.url);
+    await free.eval('localStorage.clear(), localStorage.cart = "mug"');
+    assert.deepEqual(await items(fenced), { cart: 'mug' });
+
+    const late = await skiff.open(undefined, { profile, block: ['fonts'] });
+    await fenced.close();
+    assert.deepEqual(
+      (await late.storageState()).origins.flatMap((each) => each.localStorage.map(({ value }) => value)),
+      ['mug', site.other],
+    );
+    assert.equal(site.requests.filter((url) => url === `${site.other}/`).length, 1);
+  });
+
   test(`${engine}: proxy variables get the pages' requests alone, and none for this machine`, async (t) => {
     const [proxy, site] = [await recordingProxy(t), await serve(t, { 'index.html': '<title>Local</title>' })];
     const skiff = await start({ engine, env: variables(proxy.url) });

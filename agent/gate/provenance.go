@@ -102,7 +102,10 @@ func (o *observer) follow(ctx context.Context, method *schema.Method, call asked
 			now.opened = (&url.URL{Scheme: parse(now.opened).Scheme, Host: parse(now.opened).Host}).String()
 		}
 	}
-	if file := outcome.Download; file != nil && file.Path != "" && !slices.ContainsFunc(o.downloads, func(each download) bool { return each.path == file.Path }) {
+	for _, file := range outcome.Downloads {
+		if file.Path == "" || slices.ContainsFunc(o.downloads, func(each download) bool { return each.path == file.Path }) {
+			continue
+		}
 		doubt := o.forgery(view{url: cmp.Or(now.opened, outcome.URL), provenance: now})
 		if source := parse(file.URL).Scheme; now.isScripted && (source == "blob" || source == "data") {
 			doubt = "is a file that the script may have made with eval"

@@ -220,7 +220,7 @@ export class Page {
     return (await this.#call('page.cookies', options)).cookies;
   }
 
-  /** Exports cookies and local storage, for the `storageState` of `Webskiff.open` or of Playwright. */
+  /** Exports cookies, local storage and, if asked, IndexedDB, for the `storageState` of `Webskiff.open` or of Playwright. */
   storageState(options: Options<'page.storageState'> = {}): Promise<wire.StorageState> {
     return this.#call('page.storageState', options);
   }

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -113,8 +111,11 @@ func Checkpoint(c tab.Call, params schema.CheckpointParams) (outcome schema.Outc
 		outcome, err = Wait(c, nil, schema.WaitParams{Text: params.Text, URL: params.URL, Target: params.Target})
 		outcome.Meanwhile = outcome.Diff
 	} else {
-		outcome.OK = awaitDownload(c, params.Download)
+		outcome.Downloads = awaitDownloads(c, params.Download)
 		outcome.Place, outcome.Download, err = c.Place(), c.Tab.State().Download, c.Unhurried().Ctx.Err()
+		if outcome.OK = len(outcome.Downloads) > 0; outcome.OK {
+			outcome.Download = new(outcome.Downloads[len(outcome.Downloads)-1])
+		}
 	}
 	if outcome.Changed, outcome.Diff = false, ""; !outcome.OK {
 		outcome.Reason, outcome.Message = "checkpoint_failed", fmt.Sprintf("The checkpoint %.200q does not hold.", params.Name)
@@ -122,15 +123,15 @@ func Checkpoint(c tab.Call, params schema.CheckpointParams) (outcome schema.Outc
 	return outcome, err
 }
 
-// awaitDownload reports whether a file of that name is saved in time.
-func awaitDownload(c tab.Call, name string) bool {
+// awaitDownloads returns the files of that name, or none if none is saved in time.
+func awaitDownloads(c tab.Call, name string) (files []schema.Download) {
 	usual := timeouts.Call
 	if c.Until(func(now tab.State) bool { return now.Download != nil }) == nil && c.Tab.State().IsDownloadingSince(tab.State{}) {
 		usual = timeouts.Download
 	}
-	return c.Allowing(usual).Until(func(now tab.State) bool {
-		return slices.ContainsFunc(now.Transfers, func(each tab.Transfer) bool {
-			return each.Path != "" && wildcard.Holds(filepath.Base(each.Path), name)
-		})
-	}) == nil
+	_ = c.Allowing(usual).Until(func(now tab.State) bool {
+		files = now.SavedFiles(name)
+		return len(files) > 0
+	})
+	return files
 }

@@ -19,7 +19,7 @@ var outcomeFields = schema.Fields(reflect.TypeFor[schema.Outcome]())
 
 // worded are the fields of an outcome that a reply puts in words of its own.
 var worded = strings.Fields(`ok changed pending reason message browser url title status resumed diff meanwhile brief
-	value hit focused origin requests dialog opened closed download errors`)
+	value hit focused origin requests dialog opened closed download downloads errors`)
 
 // factNames lists the words that start the lines which tell what is not on the page.
 func factNames() []string {
@@ -83,8 +83,8 @@ func others(outcome schema.Outcome) (texts []string) {
 }
 
 func downloadsOf(outcome schema.Outcome) []schema.Download {
-	if outcome.Download == nil {
-		return nil
+	if outcome.Download == nil || len(outcome.Downloads) > 0 {
+		return outcome.Downloads
 	}
 	return []schema.Download{*outcome.Download}
 }

@@ -98,7 +98,8 @@ type EvaluateParams struct {
 	Body string `json:"body"`
 }
 
-// WriteStorageParams hold the items to set.
+// WriteStorageParams hold the items to set, and the names of those to remove.
 type WriteStorageParams struct {
-	Items []schema.StorageItem `json:"items"`
+	Items   []schema.StorageItem `json:"items,omitempty"`
+	Removed []string             `json:"removed,omitempty"`
 }

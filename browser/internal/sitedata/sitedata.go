@@ -98,6 +98,11 @@ func Export(c tab.Call, params schema.StorageStateParams) (schema.StorageState, 
 		return data, err
 	}
 	origins := c.Tab.Storage.Origins()
+	for _, origin := range origins {
+		if err := CatchUp(slow, origin); err != nil {
+			return data, err
+		}
+	}
 	err = visitOrigins(slow, c.Tab.Storage, origins, func(scratch *tab.Tab, i int) (err error) {
 		found := schema.OriginStorage{Origin: origins[i]}
 		if found.LocalStorage, err = readItems(slow, scratch); err == nil && params.IndexedDB {
@@ -128,7 +133,7 @@ func Import(c tab.Call, data schema.StorageState) error {
 		return err
 	}
 	return visitOrigins(c, c.Tab.Storage, origins, func(scratch *tab.Tab, i int) error {
-		if err := writeItems(c, scratch, data.Origins[i].LocalStorage); err != nil {
+		if err := tab.Do(c.Ctx, scratch.State().Main, pagewire.WriteStorage, pagewire.WriteStorageParams{Items: data.Origins[i].LocalStorage}); err != nil {
 			return err
 		}
 		return writeDatabases(c, scratch, data.Origins[i])
@@ -152,29 +157,22 @@ func readItems(c tab.Call, scratch *tab.Tab) ([]schema.StorageItem, error) {
 	return items, err
 }
 
-func writeItems(c tab.Call, scratch *tab.Tab, items []schema.StorageItem) error {
-	return tab.Do(c.Ctx, scratch.State().Main, pagewire.WriteStorage, pagewire.WriteStorageParams{Items: items})
-}
-
-// CatchUp gives a storage the local storage that others of its jar have for an origin that it is about to open.
+// CatchUp gives a storage the local storage that others of its jar have for an origin.
 func CatchUp(c tab.Call, origin string) error {
 	home, origins := c.Tab.Storage, []string{origin}
 	var keepers []schema.StorageItem
-	// An origin outside the keeper's fence cannot be visited there.
 	if keeper := c.Tab.Set.Store.Keeper(home, origin); keeper != nil {
 		defer c.Tab.Set.Store.Release(keeper)
-		if keeper.Policy.AllowsPage(origin) {
-			if err := visitOrigins(c, keeper, origins, func(scratch *tab.Tab, _ int) (err error) {
-				keepers, err = readItems(c, scratch)
-				return err
-			}); err != nil {
-				return err
-			}
+		if err := visitOrigins(c, keeper, origins, func(scratch *tab.Tab, _ int) (err error) {
+			keepers, err = readItems(c, scratch)
+			return err
+		}); err != nil {
+			return err
 		}
 	}
-	items, taken := home.Owed(origin, keepers)
-	if len(items) > 0 {
-		if err := visitOrigins(c, home, origins, func(scratch *tab.Tab, _ int) error { return writeItems(c, scratch, items) }); err != nil {
+	owed, taken := home.Owed(origin, keepers)
+	if len(owed) > 0 {
+		if err := visitOrigins(c, home, origins, func(scratch *tab.Tab, _ int) error { return scratch.State().Main.ChangeLocalStorage(c.Ctx, owed) }); err != nil {
 			return err
 		}
 	}

@@ -34,11 +34,11 @@ type jar struct {
 	mu      sync.Mutex
 	origins []string
 	// handed is local storage that other members wrote, by origin, until the keeper has it.
-	handed map[string]map[string]string
+	handed map[string]Changes
 }
 
 func newJar() *jar {
-	return &jar{cookies: cookieSet{}, replicas: map[*Storage]*replica{}, handed: map[string]map[string]string{}}
+	return &jar{cookies: cookieSet{}, replicas: map[*Storage]*replica{}, handed: map[string]Changes{}}
 }
 
 type (

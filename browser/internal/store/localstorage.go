@@ -37,62 +37,87 @@ func (st *Store) Keeper(s *Storage, origin string) *Storage {
 	s.mu.Unlock()
 	st.mu.Lock()
 	defer st.mu.Unlock()
-	if isWanted && s.keeper != nil && s.keeper.AddUser() {
+	switch {
+	case !isWanted:
+	case s.keeper == nil && s.profile != nil:
+		// Its browsers have gone, and its files are still there.
+		reopened, _ := st.member(s.jar, s.Settings, s.Choice, true) // these settings have passed once
+		return reopened
+	case s.keeper != nil && s.keeper.AddUser():
 		return s.keeper
 	}
 	return nil
 }
 
+// Changes are values of local storage by name. Nil stands for an item that was removed.
+type Changes map[string]*string
+
+// Split returns the items to set, and the names to remove.
+func (c Changes) Split() (items []schema.StorageItem, removed []string) {
+	for name, value := range c {
+		if value == nil {
+			removed = append(removed, name)
+		} else {
+			items = append(items, schema.StorageItem{Name: name, Value: *value})
+		}
+	}
+	return items, removed
+}
+
+func valuesOf(items []schema.StorageItem) map[string]string {
+	values := map[string]string{}
+	for _, each := range items {
+		values[each.Name] = each.Value
+	}
+	return values
+}
+
 // Owed returns what the storage lacks of an origin's local storage, given the keeper's. Call taken once it has that.
-func (s *Storage) Owed(origin string, keepers []schema.StorageItem) (items []schema.StorageItem, taken func()) {
+func (s *Storage) Owed(origin string, keepers []schema.StorageItem) (owed Changes, taken func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	owed := map[string]string{}
+	owed = Changes{}
 	for _, each := range keepers {
-		owed[each.Name] = each.Value
+		owed[each.Name] = &each.Value
 	}
 	if s.isKeeper || s.copied[origin] == nil {
 		maps.Copy(owed, s.handed[origin])
 	}
-	for name, value := range owed {
-		items = append(items, schema.StorageItem{Name: name, Value: value})
-	}
-	return items, func() {
+	return owed, func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if s.isKeeper {
+		if s.isKeeper && maps.Equal(owed, s.handed[origin]) {
 			delete(s.handed, origin)
-		} else if s.copied[origin] == nil {
-			s.copied[origin] = owed
+		} else if !s.isKeeper && s.copied[origin] == nil {
+			items, _ := owed.Split()
+			s.copied[origin] = valuesOf(items)
 		}
 	}
 }
 
-// Hand keeps for the keeper what a page has written to a copy of its local storage.
+// Hand keeps for the keeper what a page has changed in a copy of its local storage.
 func (s *Storage) Hand(origin string, items []schema.StorageItem) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	now := map[string]string{}
-	handed := map[string]string{}
+	now, handed := valuesOf(items), Changes{}
 	maps.Copy(handed, s.handed[origin])
-	for _, each := range items {
-		now[each.Name] = each.Value
-		if old, had := s.copied[origin][each.Name]; !had || old != each.Value {
-			handed[each.Name] = each.Value
+	for name, value := range now {
+		if old, had := s.copied[origin][name]; !had || old != value {
+			handed[name] = &value
 		}
 	}
 	for name := range s.copied[origin] {
 		if _, stays := now[name]; !stays {
-			delete(handed, name)
+			handed[name] = nil
 		}
 	}
-	if s.copied[origin], s.handed[origin] = now, handed; len(handed) == 0 {
-		delete(s.handed, origin)
+	if s.copied[origin] = now; len(handed) > 0 {
+		s.handed[origin] = handed
 	}
 }
 
 // allHanded may share the inner maps, which are replaced and never changed.
-func (j *jar) allHanded() map[string]map[string]string {
+func (j *jar) allHanded() map[string]Changes {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if len(j.handed) == 0 {

@@ -31,7 +31,7 @@ type profileRecord struct {
 	// Secrets are those that were declared, which the profile's sites may show again.
 	Secrets []secret.Fingerprint `json:"secrets,omitempty"`
 	// Handed is local storage, by origin, that has yet to reach the engine's files.
-	Handed map[string]map[string]string `json:"handed,omitempty"`
+	Handed map[string]Changes `json:"handed,omitempty"`
 }
 
 // profile is a lasting storage's folder, locked by this process.

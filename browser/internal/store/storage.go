@@ -95,7 +95,7 @@ func (st *Store) Acquire(params schema.OpenParams, shared *Storage) (*Storage, e
 		if reflect.ValueOf(params.StorageSettings).IsZero() {
 			params.StorageSettings = withoutPolicy(first.Settings)
 		}
-		return st.member(home, params.StorageSettings, first.Choice)
+		return st.member(home, params.StorageSettings, first.Choice, home.keeper == nil)
 	}
 	s, err := st.newStorage(params.StorageSettings, chosen)
 	if err != nil {
@@ -133,16 +133,20 @@ func (st *Store) share(settings schema.StorageSettings, other *Storage) (*Storag
 	if !other.AddUser() {
 		return nil, schema.Errorf(schema.UnknownBrowser, "the browser to share with has been removed")
 	}
+	if reflect.DeepEqual(wanted, theirs) {
+		return other, nil
+	}
 	defer st.Release(other)
 	st.mu.Lock()
 	defer st.mu.Unlock()
-	return st.member(other.jar, wanted, other.Choice)
+	return st.member(other.jar, wanted, other.Choice, false)
 }
 
-// member returns the jar's storage with the given settings, with one more user. The caller holds st.mu.
-func (st *Store) member(home *jar, settings schema.StorageSettings, chosen Choice) (*Storage, error) {
-	for _, each := range home.members {
-		if reflect.DeepEqual(each.Settings, settings) && each.AddUser() {
+// member returns the jar's storage with the given settings, with one more user: the keeper if that fits, and
+// a new one if asKeeper. The caller holds st.mu.
+func (st *Store) member(home *jar, settings schema.StorageSettings, chosen Choice, asKeeper bool) (*Storage, error) {
+	for _, each := range append([]*Storage{home.keeper}, home.members...) {
+		if each != nil && !asKeeper && reflect.DeepEqual(each.Settings, settings) && each.AddUser() {
 			return each, nil
 		}
 	}

@@ -2,11 +2,13 @@ package tab
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/webskiff/webskiff/browser/engine"
 	"github.com/webskiff/webskiff/browser/internal/runes"
 	"github.com/webskiff/webskiff/browser/internal/weburl"
+	"github.com/webskiff/webskiff/internal/wildcard"
 	"github.com/webskiff/webskiff/schema"
 )
 
@@ -27,6 +29,22 @@ func (s State) IsDownloadingSince(before State) bool {
 
 // DownloadsSince counts those that began after an earlier state.
 func (s State) DownloadsSince(before State) int { return s.transfersBegun - before.transfersBegun }
+
+// SavedFiles returns those whose names fit a pattern. It returns none while a later download is on its
+// way, which may be the file that is meant.
+func (s State) SavedFiles(pattern string) (files []schema.Download) {
+	isAwaited := false
+	for _, each := range s.Transfers {
+		if each.Path != "" && wildcard.Holds(filepath.Base(each.Path), pattern) {
+			files, isAwaited = append(files, each.Download), false
+		}
+		isAwaited = isAwaited || !each.hasEnded
+	}
+	if isAwaited {
+		return nil
+	}
+	return files
+}
 
 // noteDownload also tells the opener of a popup with no page, which was opened only for its file.
 func (t *Tab) noteDownload(event engine.Event) {

@@ -49,6 +49,7 @@ func (t *Tab) run(ctx context.Context, task Task) (any, error) {
 		return nil, ended
 	}
 	t.Storage.ShareCookies()
+	t.takeLocalStorage(ctx)
 	result, err := task.Run(c)
 	t.update(func() { t.dismissesDialogs = false })
 	if errors.Is(err, engine.ErrCrashed) {

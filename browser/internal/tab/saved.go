@@ -2,20 +2,15 @@ package tab
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"reflect"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/webskiff/webskiff/browser/engine"
 	"github.com/webskiff/webskiff/browser/internal/journal"
-	"github.com/webskiff/webskiff/browser/internal/pagewire"
 	"github.com/webskiff/webskiff/browser/internal/store"
-	"github.com/webskiff/webskiff/browser/internal/timeouts"
-	"github.com/webskiff/webskiff/browser/internal/weburl"
 	"github.com/webskiff/webskiff/schema"
 )
 
@@ -36,17 +31,6 @@ func (t *Tab) Keep() error {
 	err := errors.Join(t.Storage.Keep(), t.save())
 	t.Set.Store.Warn(err)
 	return err
-}
-
-func (t *Tab) handOverLocalStorage() {
-	now := t.State()
-	if origin := weburl.Origin(now.URL); !t.Storage.IsKeeper() && now.Dialog == nil && strings.HasPrefix(origin, "http") {
-		ctx, cancel := context.WithTimeout(context.Background(), timeouts.Probe)
-		defer cancel()
-		if items, err := Get(ctx, now.Main, pagewire.ReadStorage); err == nil && t.State().Commits == now.Commits {
-			t.Storage.Hand(origin, items)
-		}
-	}
 }
 
 // tellUnsaved puts a failure to save among a result's errors. A result that has none fails instead,

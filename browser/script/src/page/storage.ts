@@ -9,6 +9,7 @@ export function readStorage(): StorageItem[] {
   }));
 }
 
-export function writeStorage({ items }: WriteStorageParams): void {
+export function writeStorage({ items = [], removed = [] }: WriteStorageParams): void {
+  for (const name of removed) localStorage.removeItem(name);
   for (const { name, value } of items) localStorage.setItem(name, value);
 }
