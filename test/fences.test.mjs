@@ -37,11 +37,8 @@ for (const engine of ENGINES) {
       localStorage: [{ name: 'user', value: origin }],
     }));
     const profile = 'shared';
-    const fenced = await skiff.open(site.url, {
-      profile,
-      allowedOrigins: [site.url],
-      storageState: { cookies: [], origins },
-    });
+    await (await skiff.open(undefined, { profile, storageState: { cookies: [], origins } })).close();
+    const fenced = await skiff.open(site.url, { profile, allowedOrigins: [site.url] });
     const free = await skiff.open(site.other, { profile });
     assert.deepEqual(await items(free), { user: site.other });
     await free.open(site.url);

@@ -68,6 +68,31 @@ test('a bad certificate fails the load in every browser but the one that ignores
     await assert.rejects(attempt, { kind: 'navigation', message: /certificate.*ignoreHttpsErrors/ });
 });
 
+test('what an unchecked server left in a profile is not served to a browser that checks', async (t) => {
+  const { skiff } = await open(t, '');
+  const worker = `onfetch = (event) => { if (event.request.url.endsWith('planted')) event.respondWith(new Response('Planted')) }`;
+  const address = await untrustedSite(t, ({ url }, response) =>
+    response
+      .writeHead(200, {
+        'Content-Type': url.endsWith('.js') ? 'text/javascript' : 'text/html',
+        'Cache-Control': 'max-age=9999',
+      })
+      .end(worker),
+  );
+  const trusting = await skiff.open(address, { profile: 'left', ignoreHttpsErrors: true });
+  // Chrome takes no worker from such a server.
+  await trusting.eval(
+    `navigator.serviceWorker.register('w.js').then(() => navigator.serviceWorker.ready, () => {}).then(() => 1)`,
+  );
+  await trusting.open(`${address}next`);
+  await trusting.close();
+  for (const path of ['', 'planted'])
+    await assert.rejects(skiff.open(address + path, { profile: 'left' }), {
+      kind: 'navigation',
+      message: /certificate/,
+    });
+});
+
 test('block keeps images, fonts and media from loading', async (t) => {
   const html = `<style>@font-face { font-family: F; src: url(a.woff) } p { font-family: F; background: url(b.png) }</style>
     <p>Text</p><img src="c.png"><audio src="d.mp3" preload="auto"></audio><script src="e.js"></script>`;

@@ -50,6 +50,21 @@ for (const engine of ENGINES) {
       assert.equal((await page.open(`${site.url}/calm.html`)).url, `${site.url}/calm.html`);
     });
 
+    test('a page that sticks as it is parsed is left', async (t) => {
+      const { page, site } = await stage(t, {
+        'index.html': '',
+        'alerts.html': '<script>for (;;) alert()</script>',
+        'frame.html': '<iframe src="{{OTHER}}/alerts.html"></iframe>',
+        'spins.html': '<script>for (;;);</script>',
+      });
+      for (const name of ['alerts', 'frame', 'spins']) {
+        await page.open(`${site.url}/${name}.html`, { timeoutMs: 1000 }).catch(() => {});
+        if (name !== 'spins') assert((await page.reload()).dialog, name);
+        await page.open(`${site.url}/calm.html`);
+        assert.equal((await page.look()).outline, 'Calm', name);
+      }
+    });
+
     test('a frame that is slow to arrive, to parse or to run becomes readable', async (t) => {
       const { page } = await stage(t, {
         'index.html': `<button onclick="for (const frame of document.querySelectorAll('iframe')) frame.src = frame.title">Load</button>

@@ -169,7 +169,7 @@ var c struct {
 	WebkitWebsiteDataManagerClear                   func(manager ptr, kinds uint32, span int64, cancellable, callback, data ptr)
 	WebkitWebsiteDataManagerClearFinish             func(manager, result ptr, failure **gError) ptr
 	WebkitWebsiteDataManagerGetCookieManager        func(ptr) ptr
-	WebkitWebsiteDataManagerNew                     func(name1, value1, name2, value2 string, end ptr) ptr
+	WebkitWebsiteDataManagerNew                     func(name1, value1, name2, value2, name3, value3 string, end ptr) ptr
 	WebkitWebsiteDataManagerNewEphemeral            func() ptr
 	WebkitWebsiteDataManagerSetNetworkProxySettings func(manager ptr, mode int32, settings ptr)
 	WebkitWebsiteDataManagerSetTLSErrorsPolicy      func(ptr, int32)

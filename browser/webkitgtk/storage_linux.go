@@ -56,7 +56,13 @@ func (p *platform) newStorage(options engine.StorageOptions, scratch string, fil
 	if options.Dir == "" {
 		s.data = c.WebkitWebsiteDataManagerNewEphemeral()
 	} else {
-		s.data = c.WebkitWebsiteDataManagerNew("base-data-directory", options.Dir, "base-cache-directory", filepath.Join(options.Dir, "cache"), 0)
+		// Pages and workers from an unchecked server must not be served later to a browser that checks.
+		served := options.Dir
+		if options.IgnoreHTTPSErrors {
+			served = filepath.Join(served, "unchecked")
+		}
+		s.data = c.WebkitWebsiteDataManagerNew("base-data-directory", options.Dir, "base-cache-directory", filepath.Join(served, "cache"),
+			"service-worker-registrations-directory", filepath.Join(served, "serviceworkers"), 0)
 	}
 	s.context = c.WebkitWebContextNewWithWebsiteDataManager(s.data)
 	c.WebkitWebContextSetSandboxEnabled(s.context, p.config.Options["sandbox"] != "off")

@@ -82,7 +82,7 @@ func revive(c tab.Call) (tab.Call, error) {
 		}
 	}
 	c.Tab.EndLoad(c.Overtime(timeouts.Probe).Ctx)
-	if running, _ := c.Tab.View(); c.Main() != nil && (nags || !c.Answers()) && running.Driver.Can(engine.Killing) {
+	if running, _ := c.Tab.View(); (nags || (c.Main() != nil && !c.Answers())) && running.Driver.Can(engine.Killing) {
 		if err := c.HeldByRelative(); err != nil {
 			return c, err
 		}

@@ -98,10 +98,8 @@ func Export(c tab.Call, params schema.StorageStateParams) (schema.StorageState, 
 		return data, err
 	}
 	origins := c.Tab.Storage.Origins()
-	for _, origin := range origins {
-		if err := CatchUp(slow, origin); err != nil {
-			return data, err
-		}
+	if err := CatchUp(slow, origins...); err != nil {
+		return data, err
 	}
 	err = visitOrigins(slow, c.Tab.Storage, origins, func(scratch *tab.Tab, i int) (err error) {
 		found := schema.OriginStorage{Origin: origins[i]}
@@ -129,6 +127,10 @@ func Import(c tab.Call, data schema.StorageState) error {
 			return fail.Invalid("storageState: %q is not an http or https origin", each.Origin)
 		}
 	}
+	// What others have for these origins is older, so it must not come in afterwards.
+	if err := CatchUp(c, origins...); err != nil {
+		return err
+	}
 	if err := setCookies(c, data.Cookies, false); err != nil {
 		return err
 	}
@@ -136,6 +138,7 @@ func Import(c tab.Call, data schema.StorageState) error {
 		if err := tab.Do(c.Ctx, scratch.State().Main, pagewire.WriteStorage, pagewire.WriteStorageParams{Items: data.Origins[i].LocalStorage}); err != nil {
 			return err
 		}
+		scratch.HandOverLocalStorage()
 		return writeDatabases(c, scratch, data.Origins[i])
 	})
 }
@@ -157,8 +160,17 @@ func readItems(c tab.Call, scratch *tab.Tab) ([]schema.StorageItem, error) {
 	return items, err
 }
 
-// CatchUp gives a storage the local storage that others of its jar have for an origin.
-func CatchUp(c tab.Call, origin string) error {
+// CatchUp gives a storage the local storage that others of its jar have for some origins.
+func CatchUp(c tab.Call, origins ...string) error {
+	for _, origin := range origins {
+		if err := catchUp(c, origin); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func catchUp(c tab.Call, origin string) error {
 	home, origins := c.Tab.Storage, []string{origin}
 	var keepers []schema.StorageItem
 	if keeper := c.Tab.Set.Store.Keeper(home, origin); keeper != nil {

@@ -24,8 +24,8 @@ func (s State) siteOrigin() string {
 	return ""
 }
 
-// handOverLocalStorage passes on what the page has changed in a copy.
-func (t *Tab) handOverLocalStorage() {
+// HandOverLocalStorage passes on what the page has changed in a copy.
+func (t *Tab) HandOverLocalStorage() {
 	now := t.State()
 	if origin := now.siteOrigin(); origin != "" && !t.Storage.IsKeeper() {
 		ctx, cancel := context.WithTimeout(context.Background(), timeouts.Probe)

@@ -27,7 +27,7 @@ func (t *Tab) Keep() error {
 	if t.State().Ended != nil {
 		return nil //nolint:nilerr // that is why the tab is gone, and no failure to save
 	}
-	t.handOverLocalStorage()
+	t.HandOverLocalStorage()
 	err := errors.Join(t.Storage.Keep(), t.save())
 	t.Set.Store.Warn(err)
 	return err

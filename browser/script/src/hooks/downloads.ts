@@ -2,23 +2,29 @@
 // another process, and the action must not end in between.
 
 import { currentCause, isWatched } from './cause.ts';
-import { borrow, hookMethod, hookSetter, listen } from './natives.ts';
+import { borrow, hookMethod, hookSetter, listen, SafeMap } from './natives.ts';
 
 const matches = borrow(Element.prototype.matches);
 const composedPath = borrow(Event.prototype.composedPath);
 
-const clicks = new Set<Event>();
+const clicks = new SafeMap<Event, true>();
 
 function onClick(event: Event): void {
   const path = composedPath(event);
   for (let i = 0; i < path.length; i++) {
     const saves =
       (path[i] as Node).nodeType === 1 && matches(path[i], ':any-link[download]:not([href^="javascript:"])');
-    if (saves && isWatched(currentCause())) clicks.add(event);
+    if (saves && isWatched(currentCause())) clicks.set(event, true);
   }
 }
 
-export const filesPromised = (): number => [...clicks].filter((click) => !click.defaultPrevented).length;
+export function filesPromised(): number {
+  let count = 0;
+  clicks.forEach((_, click) => {
+    if (!click.defaultPrevented) count++;
+  });
+  return count;
+}
 
 export function forgetSaving(): void {
   clicks.clear();
