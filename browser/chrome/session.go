@@ -155,5 +155,9 @@ func (s *session) onCrashed() {
 		s.release()
 	}
 	s.browser.Fail(s.id, failure)
+	if s == s.main {
+		// The dialog of a frame in another process outlives the page, and would hold up the next load.
+		s.start("Page.handleJavaScriptDialog", cdp.Params{"accept": false})
+	}
 	s.dropDocuments(func(each *document) bool { return s == s.main || each.session == s })
 }

@@ -108,6 +108,8 @@ func (a *attempt) navigate(c tab.Call, mayStay bool, start func(running *store.H
 		if err := a.beginWatch(c); err != nil && !errors.Is(err, engine.ErrGone) {
 			return err
 		}
+	} else {
+		c.Tab.Leave()
 	}
 	c.SetDelivered(true)
 	if err := start(c.Tab.View()); err != nil {

@@ -59,11 +59,14 @@ func (t *Tab) AnswerDialog(ctx context.Context, accept bool, text *string) error
 	return running.Engine.Answer(ctx, engine.Answer{View: dialog.View, Prompt: dialog.Prompt, Accept: accept, Text: *cmp.Or(text, &dialog.Default)})
 }
 
-// DismissDialogs closes the open dialog, and each that the document opens until it is replaced or the
-// call ends. Only the question whether to leave is still passed on. It reports whether they keep coming.
+// Leave dismisses each dialog that the document opens until it is replaced or the call ends. Only the
+// question whether to leave is still passed on.
+func (t *Tab) Leave() { t.update(func() { t.dismissesDialogs = true }) }
+
+// DismissDialogs closes the open dialog, and later ones as [Tab.Leave] does. It reports whether they keep coming.
 func (c Call) DismissDialogs() (areEndless bool, err error) {
 	t, before := c.Tab, c.Tab.State().dialogsDismissed
-	t.update(func() { t.dismissesDialogs = true })
+	t.Leave()
 	err = t.AnswerDialog(c.Ctx, false, nil)
 	for count := 1; err == nil && count <= endlessDialogs; count++ {
 		if c.Within(timeouts.Handover).Until(func(now State) bool { return now.dialogsDismissed >= before+count }) != nil {
