@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/webskiff/webskiff/browser/internal/act"
+	"github.com/webskiff/webskiff/browser/internal/debug"
 	"github.com/webskiff/webskiff/browser/internal/fail"
 	"github.com/webskiff/webskiff/browser/internal/record"
 	"github.com/webskiff/webskiff/browser/internal/runes"
@@ -71,6 +72,15 @@ func (p *Pool) prepareDialog(asked request, params schema.DialogParams) (Job, er
 		return func(context.Context) (any, error) { return act.NoDialog(found), nil }, nil
 	}
 	return asked.queueOn(found, params.TimeoutMs, func(c tab.Call, recorder *record.Recorder) (any, error) { return act.AnswerDialog(c, recorder, params) }), nil
+}
+
+// prepareNetwork passes on the version, which a HAR file names.
+func (p *Pool) prepareNetwork(asked request, params schema.NetworkParams) (Job, error) {
+	found, err := p.tabs.Find(params.Browser)
+	if err != nil {
+		return nil, err
+	}
+	return asked.queueOn(found, params.TimeoutMs, func(c tab.Call, _ *record.Recorder) (any, error) { return debug.Network(c, params, p.version) }), nil
 }
 
 func (p *Pool) prepareOpen(asked request, params schema.OpenParams) (Job, error) {

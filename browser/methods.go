@@ -6,6 +6,7 @@ import (
 
 	"github.com/webskiff/webskiff/browser/internal/act"
 	"github.com/webskiff/webskiff/browser/internal/capture"
+	"github.com/webskiff/webskiff/browser/internal/debug"
 	"github.com/webskiff/webskiff/browser/internal/eval"
 	"github.com/webskiff/webskiff/browser/internal/extract"
 	"github.com/webskiff/webskiff/browser/internal/read"
@@ -29,7 +30,7 @@ func init() {
 	onPrepare(schema.BrowserOpen, (*Pool).prepareOpen)
 	onPrepare(schema.PageDialog, (*Pool).prepareDialog)
 
-	onPage(schema.BrowserResize, act.Resize)
+	onPage(schema.BrowserResize, debug.Resize)
 	onPage(schema.BrowserShow, show.Start)
 	onPage(schema.BrowserHide, show.Stop)
 	onPage(schema.PageLook, read.Look)
@@ -44,6 +45,11 @@ func init() {
 	onPage(schema.PagePDF, capture.PDF)
 	onPage(schema.PageCookies, sitedata.Cookies)
 	onPage(schema.PageExportState, sitedata.Export)
+	onPrepare(schema.PageNetwork, (*Pool).prepareNetwork)
+	onPage(schema.PageRoute, debug.Route)
+	onPage(schema.PageEmulate, debug.Emulate)
+	onPage(schema.PageLayout, debug.Layout)
+	onPage(schema.PageDownloads, debug.Downloads)
 	onTab(schema.PageWait, act.Wait)
 	onPage(schema.PageCheckpoint, act.Checkpoint)
 	onTab(schema.PageBack, act.Back)

@@ -218,7 +218,7 @@ func (p DragParams) check() error {
 // UploadParams name files.
 type UploadParams struct {
 	TargetParams
-	// Paths, on the server's machine.
+	// Paths, on the server's machine. A folder field takes one folder.
 	Files []string `json:"files" jsonschema:"minItems=1" webskiff:"local"`
 }
 

@@ -154,6 +154,8 @@ type Showing struct {
 type Size struct {
 	Width  int `json:"width"`
 	Height int `json:"height"`
+	// After browser.resize, what page.layout would say, if there are faults.
+	Layout string `json:"layout,omitempty" webskiff:"verbatim"`
 }
 
 // ResizeParams give a new size. A side that is left out goes back to its default.
@@ -209,12 +211,16 @@ type StorageStateParams struct {
 	Call
 	// Include IndexedDB, where some sites keep their login.
 	IndexedDB bool `json:"indexedDB,omitempty"`
+	// Include the session storage of the page and its frames.
+	SessionStorage bool `json:"sessionStorage,omitempty"`
 }
 
 // OriginStorage is one origin's local storage.
 type OriginStorage struct {
 	Origin       string        `json:"origin"`
 	LocalStorage []StorageItem `json:"localStorage"`
+	// Not Playwright's. It goes to the documents of the load that browser.open starts.
+	SessionStorage []StorageItem `json:"sessionStorage,omitempty"`
 	// The origin's databases, in Playwright's form.
 	IndexedDB []json.RawMessage `json:"indexedDB,omitempty"`
 	// Playwright's copy of the origin's private files. It is left out, with a warning.

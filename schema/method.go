@@ -116,6 +116,16 @@ var (
 	// PageStorageState is PageExportState with no options.
 	PageStorageState = Typed[Call, StorageState]{PageExportState.Method}
 
+	PageNetwork = declare[NetworkParams, Network]("page.network", "Lists the requests of the page and its frames, or gives one with its headers and bodies.",
+		mcpTool{params: "find failed request all clear"}, agentTool{params: "find failed request"})
+	PageRoute = declare[RouteParams, Routes]("page.route", "Answers, fails or delays matching requests without the server. It lasts across loads.",
+		Journaled|Incidental, positional("url"), mcpTool{params: "url method fulfill abort delayMs remove"})
+	PageEmulate = declare[EmulateParams, Emulated]("page.emulate", "Changes an open browser's device, colour scheme, time zone, position, permissions or network, or gives it passkeys.",
+		Journaled|Incidental, mcpTool{params: "device colorScheme reducedMotion offline timezone geolocation permissions headers headerOrigins passkeys reset"})
+	PageLayout = declare[Call, Layout]("page.layout", "Says what overflows the viewport sideways, and which controls are cut off or covered.",
+		ReadOnly, mcpTool{})
+	PageDownloads = declare[Call, DownloadList]("page.downloads", "Lists the files that the browser has saved, or is saving.", ReadOnly, mcpTool{})
+
 	AgentRun = declare[RunParams, RunResult]("agent.run", "Gives a task to a model, and returns its answer with evidence that code has checked.",
 		mcpTool{name: "run_task", params: "task start output limits"})
 

@@ -139,6 +139,8 @@ type ConsoleMessage struct {
 	// One of debug, log, info, warn and error.
 	Level string `json:"level" webskiff:"verbatim"`
 	Text  string `json:"text"`
+	// An error's frames, innermost first and one a line, as file:line:column. They go through source maps.
+	Stack string `json:"stack,omitempty"`
 }
 
 // EvalParams give a script.

@@ -62,6 +62,10 @@ func Driver(options map[string]string) engine.Driver {
 	if settings(options).attaches() {
 		capabilities = []engine.Capability{engine.PDF, engine.FrameScripts, engine.Attach}
 	}
+	capabilities = append(capabilities, engine.RequestLog, engine.Emulating, engine.ColorScheme, engine.ReducedMotion, engine.Interception, engine.Devices)
+	if !settings(options).attaches() {
+		capabilities = append(capabilities, engine.Folders, engine.Permissions)
+	}
 	return engine.Driver{Name: "chrome", Capabilities: capabilities, Check: settings(options).check, Start: start}
 }
 

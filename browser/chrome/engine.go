@@ -53,6 +53,7 @@ type instance struct {
 	engine *chrome
 	end    func() string
 
+	userAgent string
 	isInUse   bool
 	sessions  map[string]*session
 	downloads map[string]*download
@@ -72,6 +73,8 @@ func (e *chrome) connect(ctx context.Context, to link) (*instance, error) {
 			}
 		})
 	}()
+	var version struct{ UserAgent string }
+	described := b.Start("", "Browser.getVersion", nil)
 	// A popup waits until our scripts are in place.
 	if err := b.Call(ctx, "", "Target.setAutoAttach", autoAttach(cdp.Params{"type": "page"}), nil); err != nil {
 		b.Close()
@@ -80,7 +83,9 @@ func (e *chrome) connect(ctx context.Context, to link) (*instance, error) {
 		}
 		return nil, err
 	}
-	e.locked(func() { b.isInUse = true })
+	// The extension has no answer to this, and its browser is not headless.
+	_ = described(ctx, &version)
+	e.locked(func() { b.isInUse, b.userAgent = true, version.UserAgent })
 	return b, nil
 }
 

@@ -16,7 +16,7 @@ func (v *view) intercepted() (patterns []cdp.Params) {
 	if !v.isUsers {
 		patterns = []cdp.Params{{"resourceType": "Document", "requestStage": "Response"}}
 	}
-	if v.proxyLogin != nil {
+	if v.proxyLogin != nil || intercepts(v.emulation) {
 		return append(patterns, cdp.Params{"urlPattern": "*"})
 	}
 	kinds := append([]string{"document", "XHR", "fetch"}, v.Block...)
@@ -73,7 +73,7 @@ func (s *session) onRequest(event cdp.Event) {
 	case slices.Contains(s.Block, strings.ToLower(got.ResourceType)):
 		s.start("Fetch.failRequest", cdp.Params{"requestId": got.RequestID, "errorReason": "BlockedByClient"})
 	default:
-		s.start("Fetch.continueRequest", cdp.Params{"requestId": got.RequestID})
+		s.pass(event, got.RequestID, isPage)
 	}
 }
 

@@ -22,6 +22,8 @@ type session struct {
 	challenged string
 	// pageWorlds holds the unique id of each frame's own context.
 	pageWorlds map[string]string
+	// preloaded gives, once, the id of the emulation's script.
+	preloaded chan string
 }
 
 func (s *session) start(method string, params cdp.Params) cdp.Wait {
@@ -47,15 +49,17 @@ func (v *view) addSession(id string, now bool) cdp.Wait {
 			s.start("Page.startScreencast", cdp.Params{"format": "jpeg", "maxWidth": 16, "maxHeight": 16, "everyNthFrame": math.MaxInt32})
 		}
 		if !v.isUsers {
-			s.start("Emulation.setDeviceMetricsOverride", metrics(v.options.Width, v.options.Height))
+			s.start("Emulation.setDeviceMetricsOverride", v.metrics())
 			s.start("Emulation.setScrollbarsHidden", cdp.Params{"hidden": true})
 		}
 	}
-	if scheme := map[bool]string{true: "dark", false: "light"}[config.Dark]; !v.isUsers {
-		s.start("Emulation.setEmulatedMedia", cdp.Params{"features": []cdp.Params{{"name": "prefers-color-scheme", "value": scheme}}})
+	if !v.isUsers {
+		s.start("Emulation.setEmulatedMedia", v.media())
 	}
-	if v.options.UserAgent+config.Locale != "" {
-		s.start("Emulation.setUserAgentOverride", cdp.Params{"userAgent": v.options.UserAgent, "acceptLanguage": config.Locale})
+	if identity := v.identity(); identity["userAgent"] != "" || config.Locale != "" {
+		s.start("Emulation.setUserAgentOverride", identity)
+	}
+	if config.Locale != "" {
 		s.start("Emulation.setLocaleOverride", cdp.Params{"locale": config.Locale})
 	}
 	if v.IgnoreHTTPSErrors {
@@ -63,11 +67,12 @@ func (v *view) addSession(id string, now bool) cdp.Wait {
 	}
 	s.start("Page.enable", nil)
 	s.start("Runtime.enable", nil)
-	s.start("Network.enable", cdp.Params{"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1})
+	s.start("Network.enable", cdp.Params{"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": maxPostData})
 	s.start("Fetch.enable", cdp.Params{"handleAuthRequests": true, "patterns": v.intercepted()})
 	s.start("Page.setInterceptFileChooserDialog", cdp.Params{"enabled": true})
 	s.start("Runtime.addBinding", cdp.Params{"name": binding, "executionContextName": v.engine.world})
 	ready := s.addScripts(now)[1]
+	s.emulate(engine.Emulation{})
 	// Chrome holds a new worker back whatever the filter says, so it must attach to be let go.
 	s.start("Target.setAutoAttach", autoAttach(cdp.Params{"type": "service_worker", "exclude": true}, cdp.Params{}))
 	s.start("Runtime.runIfWaitingForDebugger", nil)
@@ -117,6 +122,7 @@ func (s *session) handle(event cdp.Event) {
 		address := decoded[struct{ URL string }](event).URL
 		s.opensBlank = address == "" || address == blankAddress
 	default:
+		s.onTraffic(event)
 		if s.onFrameLoad(event); s == s.main {
 			s.onLoadEvent(event)
 		}

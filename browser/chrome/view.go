@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 
 	"github.com/webskiff/webskiff/browser/chrome/internal/cdp"
 	"github.com/webskiff/webskiff/browser/engine"
@@ -36,6 +37,10 @@ type view struct {
 	// awaitsDownload says that Chrome has closed the tab, and that its download is still to end.
 	awaitsDownload bool
 	load
+
+	emulation     engine.Emulation
+	routePatterns []*regexp.Regexp
+	flights       map[string]*flight
 }
 
 func (v *view) emit(event engine.Event) {
@@ -121,6 +126,7 @@ func (v *view) adoptPopup(target targetInfo, session string) {
 	options := v.options
 	options.View = fmt.Sprint("popup-", v.engine.nextID())
 	popup := v.engine.addView(v.storage, options, target.TargetID)
+	popup.emulation, popup.routePatterns = v.emulation, v.routePatterns
 	v.emit(engine.Event{Kind: engine.Popup, Opened: options.View})
 	// A blank popup keeps its first document, and the extension cannot hold one back until we are ready.
 	popup.hasDocument = v.opensBlank || v.engine.settings.on("relay")
@@ -170,10 +176,6 @@ func (v *view) letGo() cdp.Wait {
 	return v.browser.Start("", "Target.closeTarget", cdp.Params{"targetId": v.target})
 }
 
-func metrics(width, height int) cdp.Params {
-	return cdp.Params{"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false, "screenWidth": max(width, 1920), "screenHeight": max(height, 1080)}
-}
-
 func (e *chrome) Resize(ctx context.Context, size engine.Size) error {
 	v, err := e.view(size.View)
 	if err != nil {
@@ -182,8 +184,12 @@ func (e *chrome) Resize(ctx context.Context, size engine.Size) error {
 	if v.isUsers {
 		return fmt.Errorf("resizing the user's own tab is %w", engine.ErrUnsupported)
 	}
-	e.locked(func() { v.options.Width, v.options.Height = size.Width, size.Height })
-	return e.call(ctx, size.View, "Emulation.setDeviceMetricsOverride", metrics(size.Width, size.Height), nil)
+	var metrics cdp.Params
+	e.locked(func() {
+		v.options.Width, v.options.Height = size.Width, size.Height
+		metrics = v.metrics()
+	})
+	return e.call(ctx, size.View, "Emulation.setDeviceMetricsOverride", metrics, nil)
 }
 
 func (e *chrome) Show(context.Context, engine.Visibility) error {
@@ -210,13 +216,14 @@ func (e *chrome) Capture(ctx context.Context, capture engine.Capture) ([]byte, e
 		return nil, err
 	}
 	params := cdp.Params{"format": "png", "optimizeForSpeed": true}
-	if capture.FullPage || v.isUsers {
+	var scale float64
+	if e.locked(func() { scale = cmp.Or(v.emulation.Scale, 1) }); capture.FullPage || v.isUsers || scale != 1 {
 		var layout struct{ VisualViewport, CSSVisualViewport, CSSContentSize box }
 		if err := e.call(ctx, capture.View, "Page.getLayoutMetrics", nil, &layout); err != nil {
 			return nil, err
 		}
 		shown, whole := layout.CSSVisualViewport, layout.CSSContentSize
-		clip := cdp.Params{"x": shown.PageX, "y": shown.PageY, "width": shown.ClientWidth, "height": shown.ClientHeight, "scale": 1}
+		clip := cdp.Params{"x": shown.PageX, "y": shown.PageY, "width": shown.ClientWidth, "height": shown.ClientHeight, "scale": 1 / scale}
 		if capture.FullPage {
 			clip["x"], clip["y"], clip["width"], clip["height"] = 0, 0, whole.Width, whole.Height
 		}

@@ -36,7 +36,7 @@ type check struct {
 	run  func(*trial)
 }
 
-var checks = slices.Concat(pageChecks, inputChecks, promptChecks, storageChecks, captureChecks, systemChecks)
+var checks = slices.Concat(pageChecks, inputChecks, promptChecks, storageChecks, captureChecks, systemChecks, emulationChecks)
 
 // Names lists the checks, in the order in which they run.
 func Names() (names []string) {

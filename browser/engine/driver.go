@@ -31,11 +31,30 @@ const (
 	// Attach means that the engine works in a browser that someone else started. Every storage is
 	// then that user's own, and the tabs that are open there can be listed and adopted.
 	Attach Capability = "attach"
+
+	// RequestLog means that the engine sends [RequestNews].
+	RequestLog Capability = "requestLog"
+	// Folders can answer a file chooser.
+	Folders Capability = "folders"
+	// Emulating means that the engine is an [Emulator], and takes a script and a user agent. The next
+	// five are for the other fields of an [Emulation].
+	Emulating Capability = "emulation"
+	// ColorScheme changes for an open view.
+	ColorScheme Capability = "colorScheme"
+	// ReducedMotion changes for an open view.
+	ReducedMotion Capability = "reducedMotion"
+	// Interception is routes, extra headers and being offline, for every kind of request.
+	Interception Capability = "interception"
+	// Devices have their own time zone, pixel ratio and touch screen.
+	Devices Capability = "devices"
+	// Permissions can be granted.
+	Permissions Capability = "permissions"
 )
 
 // AllCapabilities lists every capability, in the order of the documentation.
 func AllCapabilities() []Capability {
-	return []Capability{Profiles, Proxy, ContentRules, Downloads, PDF, NativeWindow, FrameScripts, Killing, KeyRuns, Attach}
+	return []Capability{Profiles, Proxy, ContentRules, Downloads, PDF, NativeWindow, FrameScripts, Killing, KeyRuns, Attach,
+		RequestLog, Folders, Emulating, ColorScheme, ReducedMotion, Interception, Devices, Permissions}
 }
 
 // Unsupported returns the error for a call that needs an undeclared capability.

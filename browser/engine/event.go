@@ -25,6 +25,9 @@ const (
 	// wait for an import(), which no page script can see. A frame between two documents may count too.
 	ScriptsLoading EventKind = "scriptsLoading"
 
+	// RequestNews tells of a request of any frame: Request. It needs [RequestLog].
+	RequestNews EventKind = "request"
+
 	// Dialog is a prompt that holds the page: Prompt, Type, Text, Default.
 	Dialog EventKind = "dialog"
 	// DialogClosed means that a person answered the dialog.
@@ -70,4 +73,6 @@ type Event struct {
 	Opened   string `json:"opened,omitempty"`
 	// File stands in for Path, from an engine on the network.
 	File *File `json:"file,omitempty"`
+
+	Request *Request `json:"request,omitempty"`
 }

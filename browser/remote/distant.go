@@ -67,7 +67,7 @@ func (d *distant) receive(event engine.Event) {
 func Confined(driver engine.Driver) engine.Driver {
 	offered := driver
 	offered.Capabilities = slices.DeleteFunc(slices.Clone(driver.Capabilities), func(each engine.Capability) bool {
-		return each == engine.Profiles || each == engine.NativeWindow
+		return each == engine.Profiles || each == engine.NativeWindow || each == engine.Folders
 	})
 	offered.Start = func(ctx context.Context, config engine.Config, emit func(engine.Event)) (engine.Engine, error) {
 		if len(config.Options) > 0 {

@@ -19,6 +19,7 @@ await build({
     unattended: 'src/unattended.ts',
     page: 'src/page/main.ts',
     hooks: 'src/hooks/main.ts',
+    overrides: 'src/overrides/main.ts',
   },
 });
 await build({ ...common, entryPoints: ['src/live.ts'], outdir: '../internal/live/dist' });

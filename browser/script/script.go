@@ -2,9 +2,7 @@
 package script
 
 import (
-	"crypto/rand"
 	_ "embed"
-	"strings"
 )
 
 //go:generate node build.mjs
@@ -41,8 +39,7 @@ var (
 // ForFrames returns the scripts for the isolated world and the page's own. The two find each other
 // by an event name, which is new on each call so that no page can know it.
 func ForFrames() (isolated, pageWorld string) {
-	secret := strings.NewReplacer("__WEBSKIFF_SECRET__", rand.Text())
-	return secret.Replace(page), secret.Replace(hooks)
+	return NewSet().ForFrames()
 }
 
 // Evaluation returns a function body that runs the caller's own, with args in scope as JSON, and

@@ -15,9 +15,11 @@ const answerPrefix = "webskiff-answer "
 // view claims it as its main frame, or a main frame claims it as its child.
 type family struct {
 	content ptr
-	views   []*view
-	owners  map[string]*view // by frame
-	held    map[string][]message
+	// preloaded is the emulation's script, or 0.
+	preloaded ptr
+	views     []*view
+	owners    map[string]*view // by frame
+	held      map[string][]message
 }
 
 type message struct {

@@ -80,6 +80,16 @@ var c struct {
 	SoupCookieSetSameSitePolicy func(ptr, int32)
 	SoupCookieSetSecure         func(ptr, bool)
 
+	SoupMessageHeadersIterInit func(iterator *[3]ptr, headers ptr)
+	SoupMessageHeadersIterNext func(iterator *[3]ptr, name, value **byte) bool
+
+	WebkitURIRequestGetHTTPHeaders       func(ptr) ptr
+	WebkitURIRequestGetHTTPMethod        func(ptr) string
+	WebkitURIResponseGetHTTPHeaders      func(ptr) ptr
+	WebkitUserContentManagerRemoveScript func(manager, script ptr)
+	WebkitUserScriptUnref                func(ptr)
+	WebkitWebResourceGetResponse         func(ptr) ptr
+
 	WebkitAuthenticationRequestAuthenticate      func(request, credential ptr)
 	WebkitAuthenticationRequestGetSecurityOrigin func(ptr) ptr
 	WebkitAuthenticationRequestIsForProxy        func(ptr) bool

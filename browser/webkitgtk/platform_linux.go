@@ -20,6 +20,7 @@ type platform struct {
 	isolatedScript    ptr
 	pageScript        ptr
 	views             map[ptr]*view
+	look              look
 }
 
 func start(ctx context.Context, config engine.Config, emit func(engine.Event)) (engine.Engine, error) {
@@ -82,9 +83,7 @@ func (p *platform) initialise() error {
 	p.pointer, p.keyboard = c.GdkSeatGetPointer(seat), c.GdkSeatGetKeyboard(seat)
 	// The server's own pointer starts in the middle, where it would hover over every page.
 	c.GdkDeviceWarp(p.pointer, c.GdkScreenGetDefault(), screenWidth-1, screenHeight-1)
-	if p.config.Dark {
-		c.GObjectSet(c.GtkSettingsGetDefault(), "gtk-application-prefer-dark-theme", 1, 0)
-	}
+	p.wear(look{isDark: p.config.Dark})
 	const allFrames, atDocumentStart = 0, 0
 	p.isolatedScript = c.WebkitUserScriptNewForWorld(webkit.IsolatedScript(p.config), allFrames, atDocumentStart, webkit.World, 0, 0)
 	p.pageScript = c.WebkitUserScriptNew(p.config.PageScript, allFrames, atDocumentStart, 0, 0)
@@ -103,7 +102,7 @@ func (p *platform) setEnvironment(authority string) error {
 		"GDK_BACKEND":              "x11",
 		"GDK_SCALE":                "1",
 		"GDK_DPI_SCALE":            "1",
-		"GTK_THEME":                map[bool]string{false: "Adwaita", true: "Adwaita:dark"}[p.config.Dark],
+		"GTK_THEME":                "Adwaita",
 		"GTK_IM_MODULE":            "gtk-im-context-simple",
 		"GTK_MODULES":              "",
 		"GTK_PRINT_BACKENDS":       "file",

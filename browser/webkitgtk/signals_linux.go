@@ -95,7 +95,7 @@ func (v *view) onDecidePolicy(decision, kind, _ ptr) ptr {
 var scriptURL = regexp.MustCompile(`^[^?#]*\.(m?js|[jt]sx|ts)([?#]|$)`)
 
 func (v *view) onResource(resource, request, _ ptr) ptr {
-	if !scriptURL.MatchString(c.WebkitURIRequestGetURI(request)) {
+	if v.followResource(resource, request); !scriptURL.MatchString(c.WebkitURIRequestGetURI(request)) {
 		return 0
 	}
 	v.scripts[resource] = true

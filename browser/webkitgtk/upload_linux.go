@@ -24,7 +24,17 @@ func stage(uploads string, paths []string) (copies []string, err error) {
 	return copies, nil
 }
 
+// copyFile also copies a folder, without its links, which would lead outside the sandbox.
 func copyFile(from, to string) error {
+	if entries, err := os.ReadDir(from); err == nil {
+		err = os.Mkdir(to, 0o700)
+		for _, each := range entries {
+			if err == nil && (each.IsDir() || each.Type().IsRegular()) {
+				err = copyFile(filepath.Join(from, each.Name()), filepath.Join(to, each.Name()))
+			}
+		}
+		return err
+	}
 	source, err := os.Open(from)
 	if err != nil {
 		return err

@@ -1,6 +1,7 @@
 package webkitgtk
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/webskiff/webskiff/browser/engine"
@@ -16,6 +17,8 @@ type view struct {
 	status int
 	// scripts holds the script files in flight.
 	scripts map[ptr]bool
+	// requests counts those that have begun.
+	requests int
 }
 
 // newView makes a web view that takes its process from one property: a context, or an opener.
@@ -28,8 +31,8 @@ func (s *storage) newView(host *webkit.View, members *family, property string, v
 	c.GObjectSet(settings, "enable-smooth-scrolling", 0, 0)
 	c.GObjectSet(settings, "enable-page-cache", 0, 0)
 	c.GObjectSet(settings, "javascript-can-open-windows-automatically", 1, 0)
-	if host.Options.UserAgent != "" {
-		c.WebkitSettingsSetUserAgent(settings, host.Options.UserAgent)
+	if agent := cmp.Or(host.Emulation.UserAgent, host.Options.UserAgent); agent != "" {
+		c.WebkitSettingsSetUserAgent(settings, agent)
 	}
 	v.connectSignals()
 

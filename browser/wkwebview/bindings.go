@@ -154,6 +154,7 @@ type api struct {
 	NamedWorld            func(name id) id                                                     `objc:"WKContentWorld +worldWithName:"`
 	PageWorld             func() id                                                            `objc:"WKContentWorld +pageWorld"`
 	InitUserScript        func(script, source id, time int64, mainFrameOnly bool, world id) id `objc:"WKUserScript -initWithSource:injectionTime:forMainFrameOnly:inContentWorld:"`
+	RemoveUserScripts     func(content id)                                                     `objc:"WKUserContentController -removeAllUserScripts"`
 	AddUserScript         func(content, script id)                                             `objc:"WKUserContentController -addUserScript:"`
 	AddRules              func(content, list id)                                               `objc:"WKUserContentController -addContentRuleList:"`
 	AddMessageHandler     func(content, handler, world, name id)                               `objc:"WKUserContentController -addScriptMessageHandlerWithReply:contentWorld:name:"`
@@ -173,6 +174,7 @@ type api struct {
 	InitWebView           func(view id, frame objc.Rect, configuration id) id                        `objc:"WKWebView -initWithFrame:configuration:"`
 	SetNavigationDelegate func(view, delegate id)                                                    `objc:"WKWebView -setNavigationDelegate:"`
 	SetUIDelegate         func(view, delegate id)                                                    `objc:"WKWebView -setUIDelegate:"`
+	SetViewAppearance     func(view, appearance id)                                                  `objc:"NSView -setAppearance:"`
 	SetUserAgent          func(view, text id)                                                        `objc:"WKWebView -setCustomUserAgent:"`
 	ViewURL               func(id) id                                                                `objc:"WKWebView -URL"`
 	LoadRequest           func(view, request id) id                                                  `objc:"WKWebView -loadRequest:"`

@@ -205,7 +205,7 @@ func (p *platform) onChallenge(_, web, challenge id, answer func(int64, id)) {
 func (p *platform) onPopup(_, web, configuration, _, _ id) (made id) {
 	p.with(web, func(opener *view) {
 		opener.host.Popup(func(host *webkit.View) webkit.NativeView {
-			popup := &view{platform: p, storage: opener.storage, host: host}
+			popup := &view{platform: p, storage: opener.storage, host: host, content: p.Retain(opener.content)}
 			popup.attach(configuration)
 			made = popup.web
 			return popup

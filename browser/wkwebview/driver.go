@@ -21,9 +21,9 @@ const oldestSystem = 14
 func Driver() engine.Driver {
 	return engine.Driver{
 		Name: "wkwebview",
-		Capabilities: []engine.Capability{
-			engine.Profiles, engine.Proxy, engine.ContentRules, engine.Downloads, engine.PDF, engine.NativeWindow, engine.FrameScripts, engine.Killing, engine.KeyRuns,
-		},
+		Capabilities: append([]engine.Capability{
+			engine.Profiles, engine.Proxy, engine.ContentRules, engine.Downloads, engine.PDF, engine.NativeWindow, engine.FrameScripts, engine.Killing, engine.KeyRuns, engine.Folders,
+		}, emulated...),
 		Check: check,
 		Start: func(ctx context.Context, config engine.Config, emit func(engine.Event)) (engine.Engine, error) {
 			if err := check(); err != nil {

@@ -14,8 +14,9 @@ import (
 
 type storage struct {
 	*platform
-	options        engine.StorageOptions
-	store, content id
+	options engine.StorageOptions
+	// rules is the compiled list, or 0.
+	store, rules id
 	// masterKey wraps the WebCrypto keys that pages store. Without one, WebKit uses the keychain.
 	masterKey []byte
 	keyData   id
@@ -27,10 +28,7 @@ func (p *platform) NewStorage(options engine.StorageOptions, rules string, done 
 		done(nil, err)
 		return
 	}
-	s := &storage{platform: p, options: options, store: store, masterKey: key, content: p.Init(p.alloc("WKUserContentController"))}
-	s.addScript(webkit.IsolatedScript(p.config), p.world)
-	s.addScript(p.config.PageScript, p.PageWorld())
-	p.AddMessageHandler(s.content, p.delegate, p.world, p.text(webkit.World))
+	s := &storage{platform: p, options: options, store: store, masterKey: key}
 	finish := func(err error) {
 		if err != nil {
 			s.Close()
@@ -47,17 +45,10 @@ func (p *platform) NewStorage(options engine.StorageOptions, rules string, done 
 	p.CompileRules(ruleStore, p.text(options.Storage), p.text(rules), func(list, failure id) {
 		p.Release(ruleStore)
 		if failure == 0 {
-			p.AddRules(s.content, list)
+			s.rules = p.Retain(list)
 		}
 		finish(p.errorOf(failure))
 	})
-}
-
-func (s *storage) addScript(source string, world id) {
-	const mainFrameOnly = false
-	script := s.InitUserScript(s.alloc("WKUserScript"), s.text(source), wkUserScriptInjectionTimeAtDocumentStart, mainFrameOnly, world)
-	s.AddUserScript(s.content, script)
-	s.Release(script)
 }
 
 func (s *storage) useProxy() error {
@@ -158,6 +149,6 @@ func (s *storage) ClearCookies(done func(error)) {
 
 func (s *storage) Close() {
 	s.Release(s.keyData)
-	s.Release(s.content)
+	s.Release(s.rules)
 	s.Release(s.store)
 }

@@ -16,7 +16,9 @@ type view struct {
 	host    *webkit.View
 	// web and window are 0 once the view is closed, and a message to 0 does nothing.
 	web, window id
-	shown       bool
+	// content holds the scripts and the rules.
+	content id
+	shown   bool
 	// status is that of the main frame's latest response.
 	status int
 	// site is the scheme and host of the present document.
@@ -33,7 +35,8 @@ func (v *view) build() {
 	configuration := v.Init(v.alloc("WKWebViewConfiguration"))
 	defer v.Release(configuration)
 	v.SetStore(configuration, v.storage.store)
-	v.SetContent(configuration, v.storage.content)
+	v.newContent()
+	v.SetContent(configuration, v.content)
 	v.SetApplicationName(configuration, v.text(v.safari))
 	v.SetProcessPool(configuration, v.pool)
 	preferences := v.Preferences(configuration)
@@ -69,9 +72,7 @@ func (v *view) attach(configuration id) {
 	v.SetNavigationDelegate(v.web, navigator)
 	v.SetUIDelegate(v.web, v.delegate)
 	switchOff(v.web, v.SetOcclusionDetection)
-	if agent := v.host.Options.UserAgent; agent != "" {
-		v.SetUserAgent(v.web, v.text(agent))
-	}
+	v.dress()
 	v.rehouse()
 }
 
@@ -245,5 +246,6 @@ func (v *view) Close() {
 		v.ClosePage(v.web)
 	}
 	v.Release(v.web)
-	v.web = 0
+	v.Release(v.content)
+	v.web, v.content = 0, 0
 }

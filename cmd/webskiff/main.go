@@ -114,7 +114,7 @@ func (c *cli) rootCommand() *cobra.Command {
 	open := c.opening(&cobra.Command{Use: "open [<id>] <url>", Short: "Loads a page; the word 'open' may be left out", Example: examples("open localhost:3000 --private\nopen 1a2b3c4d ./report.html")})
 	add(browserGroup, open, c.createCommand(), c.listCommand(), c.removeCommand(), c.tabsCommand(), c.batchCommand(), c.browseCommand())
 	var pages []*cobra.Command
-	for _, spec := range slices.Concat(readingCommands(), actionCommands(), journalCommands()) {
+	for _, spec := range slices.Concat(readingCommands(), actionCommands(), debuggingCommands(), journalCommands()) {
 		pages = append(pages, c.pageCommand(spec))
 	}
 	add(pageGroup, pages...)

@@ -77,7 +77,7 @@ func readingCommands() []pageCommand {
 			use: "cookies <id> [<name=value>...]", example: "cookies 1a2b3c4d\ncookies 1a2b3c4d theme=dark\ncookies 1a2b3c4d --clear",
 			method: schema.PageCookies.Method, flags: []string{"clear"}, read: readCookies,
 		},
-		{use: "storage-state <id>", example: "storage-state 1a2b3c4d > login.json", method: schema.PageStorageState.Method, flags: []string{"indexedDB"}},
+		{use: "storage-state <id>", example: "storage-state 1a2b3c4d > login.json", method: schema.PageStorageState.Method, flags: []string{"indexedDB", "sessionStorage"}},
 		{
 			use: "wait-resources <id>", short: "Waits for images, styles and fonts; running out of time is no failure", example: "wait-resources 1a2b3c4d --resource-timeout 10",
 			method: schema.PageSnapshot.Method, ownFlags: addResourceTimeout(3 * time.Second),

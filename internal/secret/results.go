@@ -39,6 +39,14 @@ func (s *Set) walk(value reflect.Value) {
 		for i := 0; i < value.Len() && value.Type().Elem().Kind() != reflect.Uint8; i++ {
 			s.walk(value.Index(i))
 		}
+	case reflect.Map:
+		if strings, ok := value.Interface().(map[string]string); ok && strings != nil {
+			hidden := map[string]string{}
+			for key, text := range strings {
+				hidden[key] = s.Hide(text)
+			}
+			value.Set(reflect.ValueOf(hidden))
+		}
 	case reflect.Struct:
 		for field, member := range value.Fields() {
 			if !schema.IsVerbatim(field) {

@@ -225,6 +225,31 @@ export class Page {
     return this.#call('page.storageState', options);
   }
 
+  /** Lists requests, or gives one with its headers and bodies. */
+  network(options: Options<'page.network'> = {}): Promise<wire.Network> {
+    return this.#call('page.network', options);
+  }
+
+  /** Answers, fails or delays the requests whose address ends as `url` does. With no `url`, lists the rules. */
+  route(url?: string, options: Options<'page.route', 'url'> = {}): Promise<wire.Routes> {
+    return this.#call('page.route', { ...options, url });
+  }
+
+  /** Changes the device, colour scheme, time zone, position, permissions or network, or turns passkeys on. */
+  emulate(options: Options<'page.emulate'> = {}): Promise<wire.Emulated> {
+    return this.#call('page.emulate', options);
+  }
+
+  /** Says what overflows sideways, and which controls are cut off or covered. */
+  layout(options: Options<'page.layout'> = {}): Promise<wire.Layout> {
+    return this.#call('page.layout', options);
+  }
+
+  /** Lists the files that this tab has saved, or is saving. */
+  async downloads(options: Options<'page.downloads'> = {}): Promise<wire.Download[]> {
+    return (await this.#call('page.downloads', options)).downloads;
+  }
+
   resize(options: Options<'browser.resize'>): Promise<wire.Size> {
     return this.#call('browser.resize', options);
   }

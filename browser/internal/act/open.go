@@ -33,6 +33,11 @@ func Open(c tab.Call, params schema.OpenParams) (schema.Opened, error) {
 	if err != nil {
 		return schema.Opened{}, err
 	}
+	withdraw, err := sitedata.OfferSessions(loading, params.StorageState)
+	if err != nil {
+		return schema.Opened{}, err
+	}
+	defer withdraw()
 	a, before := newAttempt(loading), t.State()
 	a.load = loadOptions{noDiff: true, resources: params.WaitResources}
 	outcome, err := a.finish(loading, a.loadURL(loading, params.URL))

@@ -1,6 +1,7 @@
 package act
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -19,7 +20,7 @@ import (
 func Upload(params schema.UploadParams) Action {
 	return func(c tab.Call, a *attempt) (plan, error) {
 		paths, err := checkFiles(params.Files)
-		if err != nil {
+		if err = cmp.Or(err, checkFolder(c, paths)); err != nil {
 			return plan{}, err
 		}
 		target, err := a.findEnabled(c, params.Target)
@@ -52,8 +53,8 @@ func checkFiles(given []string) (paths []string, err error) {
 		if err != nil {
 			return nil, fail.Invalid("files: %v", err)
 		}
-		if !info.Mode().IsRegular() {
-			return nil, fail.Invalid("files: %s is not an ordinary file", path)
+		if !info.Mode().IsRegular() && !info.IsDir() {
+			return nil, fail.Invalid("files: %s is not an ordinary file or a folder", path)
 		}
 		paths = append(paths, path)
 	}
@@ -64,6 +65,7 @@ func checkFiles(given []string) (paths []string, err error) {
 func (a *attempt) choose(c tab.Call, target locate.Subject, at pagewire.Point, paths []string) error {
 	c.Tab.OfferFiles(paths)
 	defer c.Tab.OfferFiles(nil)
+	defer expectFolder(c, target, paths)()
 	if err := a.click(c, target, at, plainClick); err != nil {
 		return err
 	}
@@ -91,6 +93,9 @@ func (a *attempt) choose(c tab.Call, target locate.Subject, at pagewire.Point, p
 
 // giveFiles is for an input that cannot be clicked, and for a drop zone.
 func (a *attempt) giveFiles(c tab.Call, target locate.Subject, paths []string) error {
+	if isFolder(paths[0]) {
+		return refuseFolder(target)
+	}
 	contents, err := files.Load(paths)
 	if errors.Is(err, files.ErrTooLarge) {
 		return fmt.Errorf("%w; aim at the button that opens a file chooser", err)

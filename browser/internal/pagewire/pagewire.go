@@ -72,6 +72,10 @@ type Message struct {
 	Origin string `json:"origin,omitempty"`
 	// Console is a level, a space, and what the page logged.
 	Console string `json:"console,omitempty"`
+	// Stack comes with an error on the console, as the engine wrote it.
+	Stack   string          `json:"stack,omitempty"`
+	Traffic *Traffic        `json:"traffic,omitempty"`
+	Passkey *PasskeyRequest `json:"passkey,omitempty"`
 	// Dropped counts the console messages that were not sent.
 	Dropped int `json:"dropped,omitempty"`
 }

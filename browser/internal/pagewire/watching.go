@@ -93,6 +93,10 @@ type Problem struct {
 	Text string `json:"text"`
 	// Request is the address of the request.
 	Request string `json:"request,omitempty"`
+	// Body is the start of its response.
+	Body string `json:"body,omitempty"`
+	// Stack is the exception's, as the engine wrote it.
+	Stack string `json:"stack,omitempty"`
 }
 
 // Changes are what happened in one frame.

@@ -100,12 +100,7 @@ func Meanwhile(c tab.Call, in *tab.Frame, missed *pagewire.Difference) Edits {
 // addSignals takes in what no line of a frame shows, and returns the words that came and went again.
 func (ch *Changes) addSignals(c tab.Call, in *tab.Frame, got pagewire.Changes) (passing Edits) {
 	c.Tab.Storage.Secrets.AddPasswords(got.Passwords...)
-	for _, problem := range got.Problems {
-		if problem.Request != "" {
-			problem.Text = c.Tab.Storage.Policy.ExplainRequest(problem.Request, problem.Text)
-		}
-		ch.Problems = append(ch.Problems, problem.Text)
-	}
+	ch.Problems = append(ch.Problems, explain(c, in, got.Problems)...)
 	for _, note := range got.Notes {
 		ch.Notes = append(ch.Notes, in.Text(note))
 	}

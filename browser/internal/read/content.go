@@ -67,7 +67,7 @@ func Console(c tab.Call, params schema.ConsoleParams) (schema.Console, error) {
 			_, _ = tab.Get(probe.Ctx, each, pagewire.FlushConsole)
 		}
 	}
-	return c.Tab.Console(params.Clear), nil
+	return c.Tab.Console(c.Within(timeouts.ConsoleMaps).Ctx, params.Clear), nil
 }
 
 // Describe is page.describe.

@@ -115,6 +115,9 @@ func Export(c tab.Call, params schema.StorageStateParams) (schema.StorageState, 
 		}
 		return err
 	})
+	if err == nil && params.SessionStorage {
+		err = addSessions(slow, &data)
+	}
 	return data, err
 }
 

@@ -27,8 +27,10 @@ type hostKey struct {
 type Host struct {
 	Driver engine.Driver
 	Engine engine.Engine
-	views  sync.Map // a Listener by view id
-	exited atomic.Bool
+	// Scripts are those that it was started with.
+	Scripts script.Set
+	views   sync.Map // a Listener by view id
+	exited  atomic.Bool
 }
 
 // Listener takes a view's events, on the engine's goroutine.
@@ -80,9 +82,9 @@ func (st *Store) hostFor(ctx context.Context, chosen Choice, key hostKey) (runni
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeouts.Start)
 	defer cancel()
-	started := &Host{Driver: chosen.Driver}
+	started := &Host{Driver: chosen.Driver, Scripts: script.NewSet()}
 	config := engine.Config{Locale: key.locale, Dark: key.dark, Options: chosen.Asked.EngineOptions}
-	config.IsolatedScript, config.PageScript = script.ForFrames()
+	config.IsolatedScript, config.PageScript = started.Scripts.ForFrames()
 	if started.Engine, err = chosen.Driver.Start(ctx, config, started.route); err != nil {
 		return nil, fmt.Errorf("%s: %w", chosen.Driver.Name, err)
 	}
@@ -92,7 +94,7 @@ func (st *Store) hostFor(ctx context.Context, chosen Choice, key hostKey) (runni
 var tracesEvents = os.Getenv("WEBSKIFF_DEBUG") != ""
 
 func (h *Host) route(event engine.Event) {
-	if tracesEvents {
+	if tracesEvents && event.Kind != engine.RequestNews {
 		// Addresses and texts stay out, as they may hold passwords.
 		log.Printf("event %s view=%s frame=%s", event.Kind, event.View, event.Frame)
 	}

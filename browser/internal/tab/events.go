@@ -1,6 +1,7 @@
 package tab
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -21,6 +22,8 @@ func (t *Tab) handle(from *store.Host, event engine.Event) {
 		t.adoptPopup(from, event.Opened)
 	case engine.DownloadStarted, engine.DownloadEnded:
 		t.noteDownload(event)
+	case engine.RequestNews:
+		t.logRequest(from, event.Request)
 	case engine.Closed:
 		t.update(func() {
 			t.state.Ended = fail.ErrClosed
@@ -39,12 +42,14 @@ func (t *Tab) record(from *store.Host, event engine.Event) {
 		t.state.Loading = true
 		t.state.LoadsStarted++
 	case engine.LoadCommitted:
+		t.logLoad(from, event)
 		t.state.Loading, t.state.Failure, t.state.Crashed, t.state.ScriptsLoading = false, nil, nil, 0
 		t.state.URL, t.state.Title, t.state.Status = event.URL, "", event.Status
 		t.state.LoadsEnded++
 		t.state.Commits++
 		t.dismissesDialogs = false
 	case engine.LoadFailed:
+		t.logLoad(from, event)
 		t.state.Loading, t.state.Failure = false, &event
 		t.state.LoadsEnded++
 	case engine.ScriptsLoading:
@@ -86,21 +91,27 @@ func (t *Tab) takeMessage(event engine.Event) {
 			t.Storage.NoteOrigin(message.Origin)
 		}
 	}
+	t.takeDebugging(sender, message)
 	t.console.Total += message.Dropped
 	if level, text, ok := strings.Cut(message.Console, " "); ok {
 		kept := t.console.Messages[max(0, len(t.console.Messages)+1-maxConsoleMessages):]
 		t.console.Messages = append(kept, schema.ConsoleMessage{Level: level, Text: text})
+		t.traces = append(t.traces[len(t.traces)-len(kept):], newTrace(sender, t.state.URL, message.Stack))
 		t.console.Total++
 	}
 }
 
-// Console returns what the tab's pages have logged, and may then forget it.
-func (t *Tab) Console(thenClear bool) schema.Console {
+// Console returns what the tab's pages have logged, and may then forget it. ctx bounds the source maps.
+func (t *Tab) Console(ctx context.Context, thenClear bool) schema.Console {
 	t.mu.Lock()
-	defer t.mu.Unlock()
+	traces := t.traces
 	copied := schema.Console{Messages: append([]schema.ConsoleMessage{}, t.console.Messages...), Total: t.console.Total}
 	if thenClear {
-		t.console = schema.Console{}
+		t.console, t.traces = schema.Console{}, nil
+	}
+	t.mu.Unlock()
+	for i, trace := range traces {
+		copied.Messages[i].Stack = strings.Join(trace.Lines(ctx), "\n")
 	}
 	return copied
 }

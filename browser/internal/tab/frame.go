@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/webskiff/webskiff/browser/engine"
+	"github.com/webskiff/webskiff/browser/internal/stack"
 )
 
 // Frame is one document.
@@ -16,6 +17,8 @@ type Frame struct {
 	IsMain bool
 	Serial int
 	tab    *Tab
+	// maps has no lock: only the call whose turn it is may touch it.
+	maps map[string]*stack.Map
 
 	// The tab's lock guards the fields below.
 

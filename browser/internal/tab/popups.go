@@ -20,6 +20,7 @@ func (t *Tab) adoptPopup(from *store.Host, view string) {
 	popup.opener, popup.Journal, popup.host, popup.login = t, t.Journal, from, login
 	popup.isBrief = t.IsBrief()
 	if len(t.relatives()) < MaxPopups && t.Set.open.Load() < Max-reserved && t.Storage.AddUser() {
+		popup.around = t.around
 		if t.Set.add(popup) == nil {
 			from.Listen(view, popup.handle)
 			t.update(func() { t.state.Popup = popup })

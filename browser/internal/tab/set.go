@@ -49,7 +49,7 @@ func (s *Set) newTab(id string, home *store.Storage, view engine.ViewOptions) *T
 	view.Storage, view.Width, view.Height = home.ID(), cmp.Or(view.Width, DefaultWidth), cmp.Or(view.Height, DefaultHeight)
 	return &Tab{
 		ID: id, Set: s, Storage: home, Journal: journal.New(s.Store, id), view: view, state: State{URL: "about:blank"},
-		changed: make(chan struct{}), frames: map[string]*Frame{}, refs: map[int]Element{},
+		changed: make(chan struct{}), frames: map[string]*Frame{}, refs: map[int]Element{}, around: &surroundings{},
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/webskiff/webskiff/browser/engine"
 	"github.com/webskiff/webskiff/browser/internal/brief"
 	"github.com/webskiff/webskiff/browser/internal/journal"
+	"github.com/webskiff/webskiff/browser/internal/netlog"
 	"github.com/webskiff/webskiff/browser/internal/pagewire"
 	"github.com/webskiff/webskiff/browser/internal/store"
 	"github.com/webskiff/webskiff/browser/internal/timeouts"
@@ -30,7 +31,11 @@ type Tab struct {
 	Storage *store.Storage
 	Journal *journal.Journal
 	opener  *Tab
+	around  *surroundings
 	serial  int
+
+	// Requests has a lock of its own.
+	Requests netlog.Log
 
 	queue turns.Queue
 	// Carried has no lock: only the call whose turn it is may touch it.
@@ -54,6 +59,8 @@ type Tab struct {
 	console   schema.Console
 	// dismissesDialogs says that the document is being left, and may not hold the tab.
 	dismissesDialogs bool
+	// traces has one for each of the console's messages.
+	traces []*Trace
 	// offered holds the files that the next chooser gets.
 	offered []string
 	// hide ends the showing of the tab to a person. It is nil when none can see it.

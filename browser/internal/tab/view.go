@@ -48,8 +48,9 @@ func (t *Tab) Connect(ctx context.Context) error {
 	defer cancel()
 	if err = running.Engine.OpenView(ctx, view); err != nil {
 		t.update(func() { t.host = nil })
+		return err
 	}
-	return err
+	return t.restoreConditions(ctx)
 }
 
 // CloseView closes the tab's view, if it has one.

@@ -80,6 +80,7 @@ func OnMain[R any](ctx context.Context, post func(func()), job func(done func(R,
 func onView[R any](ctx context.Context, e *Engine, id string, job func(*View, func(R, error))) (R, error) {
 	return OnMain(ctx, e.platform.Post, func(done func(R, error)) {
 		if view := e.views[id]; view != nil {
+			view.native.Attend()
 			job(view, done)
 			return
 		}

@@ -53,6 +53,11 @@ type NativeView interface {
 	Resize(width, height int)
 	Show(visible bool) error
 	Kill() error
+	// Emulate applies the view's [View.Emulation], which needs no more than Emulates lists.
+	Emulate()
+	Emulates() []engine.Capability
+	// Attend says that the view is about to be worked on.
+	Attend()
 	Close()
 }
 

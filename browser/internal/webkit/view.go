@@ -14,7 +14,8 @@ const askPatience = 5 * time.Second
 // View is the shared state of one native view. The platform reports to it, on the main thread.
 type View struct {
 	// Options hold the view's current size, and its user agent.
-	Options engine.ViewOptions
+	Options   engine.ViewOptions
+	Emulation engine.Emulation
 
 	engine  *Engine
 	storage *storage
@@ -172,6 +173,7 @@ func (v *View) Popup(build func(host *View) NativeView) {
 	options := v.Options
 	options.View = fmt.Sprintf("popup-%d", v.engine.nextID())
 	popup := v.engine.addView(options, v.storage)
+	popup.Emulation = v.Emulation
 	v.emit(engine.Event{Kind: engine.Popup, Opened: options.View})
 	popup.native = build(popup)
 }

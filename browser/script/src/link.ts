@@ -8,6 +8,11 @@ export const LISTENERS_EVENT = `${SECRET}-listeners`;
 /** Dispatched on the document by the isolated world, if it starts second. */
 export const HELLO_EVENT = `${SECRET}-hello`;
 
+/** Dispatched on the document by the overrides script, with a function that takes the hooks' kit as `detail`. */
+export const KIT_EVENT = `${SECRET}-kit`;
+/** Parts a piece of news from what comes with it: an error's stack, or a response's body. */
+export const APART = '\0';
+
 /** What an element listens for. */
 export const Listens = { click: 1, press: 2, drop: 4, hover: 8, wheel: 16, menu: 32, double: 64 } as const;
 
@@ -29,7 +34,8 @@ export type Question =
   | 'saving'
   | 'writes'
   | 'checking'
+  | 'passkey'
   | 'evaluate';
 
 /** The page world's news. */
-export type News = 'root' | 'console' | 'problem' | 'failure' | 'note' | 'evaluated';
+export type News = 'root' | 'console' | 'problem' | 'failure' | 'note' | 'traffic' | 'passkey' | 'evaluated';

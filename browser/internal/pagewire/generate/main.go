@@ -30,7 +30,7 @@ func main() {
 var none = reflect.TypeFor[pagewire.None]()
 
 func typeScript() (string, error) {
-	roots := []reflect.Type{reflect.TypeFor[pagewire.Message](), reflect.TypeFor[pagewire.Refusal]()}
+	roots := []reflect.Type{reflect.TypeFor[pagewire.Message](), reflect.TypeFor[pagewire.Refusal](), reflect.TypeFor[pagewire.Overrides]()}
 	for _, command := range pagewire.Declarations() {
 		roots = append(roots, command.Params, command.Result)
 	}

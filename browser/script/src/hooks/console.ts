@@ -1,3 +1,4 @@
+import { APART } from '../link.ts';
 import { currentCause, isWatched } from './cause.ts';
 import { tell } from './channel.ts';
 import { hookMethod, listen } from './natives.ts';
@@ -13,23 +14,42 @@ function show(value: unknown): string {
   }
 }
 
-function reportUncaught(text: string): void {
-  tell('console', `error ${text}`);
-  if (isWatched(currentCause())) tell('problem', text);
+function stackOf(value: unknown): string {
+  try {
+    return value instanceof Error && /:\d+:\d+/.test(`${value.stack}`) ? `${value.stack}` : '';
+  } catch {
+    return '';
+  }
 }
 
-const onError = (event: Event): void => {
-  if (event instanceof ErrorEvent) reportUncaught(`Uncaught ${event.message}`);
-};
-const onRejection = (event: Event): void =>
-  reportUncaught(`Unhandled rejection: ${show((event as PromiseRejectionEvent).reason)}`);
+function reportUncaught(text: string, stack: string): void {
+  tell('console', `error ${text}${APART}${stack}`);
+  if (isWatched(currentCause())) tell('problem', text + APART + stack);
+}
+
+function onError(event: Event): void {
+  if (!(event instanceof ErrorEvent)) return;
+  const { message, error, filename, lineno, colno } = event;
+  // A syntax error, and a thrown value that is no Error, have only the event's place.
+  const stack = stackOf(error) || `@${filename}:${lineno}:${colno}`;
+  reportUncaught(`Uncaught ${message.replace(/^Uncaught /, '')}`, stack);
+}
+
+function onRejection(event: Event): void {
+  const { reason } = event as PromiseRejectionEvent;
+  reportUncaught(`Unhandled rejection: ${show(reason)}`, stackOf(reason));
+}
 
 export function hookConsole(): void {
   for (const level of ['debug', 'log', 'info', 'warn', 'error']) {
     hookMethod(console, level, (call, _self, args) => {
       let text = `${level} `;
-      for (let i = 0; i < args.length; i++) text += (i > 0 ? ' ' : '') + show(args[i]);
-      tell('console', text);
+      let stack = '';
+      for (let i = 0; i < args.length; i++) {
+        text += (i > 0 ? ' ' : '') + show(args[i]);
+        stack ||= stackOf(args[i]);
+      }
+      tell('console', text + APART + (stack || (level === 'error' ? stackOf(new Error()) : '')));
       return call();
     });
   }

@@ -9,6 +9,7 @@ import { hookConsole } from './console.ts';
 import { hookConversations } from './conversations.ts';
 import { filesPromised, forgetSaving, hookDownloads } from './downloads.ts';
 import { hookEvents } from './events.ts';
+import { offerKit } from './kit.ts';
 import { hookListeners, tellListeners } from './listeners.ts';
 import { hookMethod, whenSettled } from './natives.ts';
 import { hookNetwork } from './network.ts';
@@ -17,6 +18,7 @@ import { hookPorts } from './ports.ts';
 import { hookRequestsToBrowser } from './requests.ts';
 import { hookStyles, styleWrites } from './styles.ts';
 import { hookTimers } from './timers.ts';
+import { hookTraffic } from './traffic.ts';
 import { hookValidation, isChecking } from './validation.ts';
 import { forgetWrites, takeWrites } from './writes.ts';
 
@@ -39,6 +41,8 @@ function install(): void {
   hookPorts();
   hookValidation();
   hookNetwork();
+  hookTraffic();
+  offerKit();
   hookListeners();
   hookStyles();
   hookCanvas();

@@ -7,6 +7,12 @@ export interface Request {
   url: string;
   /** The status, or why there is none. It is missing while the request is under way. */
   result?: string;
+  /** Its number in the network log. */
+  id?: number;
+  /** Those that an XHR was given, one a line. */
+  headers?: string;
+  /** It is a synchronous XHR. */
+  blocks?: boolean;
 }
 
 const NativeURL = URL;

@@ -1,8 +1,11 @@
 // The isolated world's end of the link to the page-world hooks.
 
-import { HELLO_EVENT, LISTENERS_EVENT, LISTENS_TO_ALL, type News, type Question, SECRET } from '../link.ts';
+import { APART, HELLO_EVENT, LISTENERS_EVENT, LISTENS_TO_ALL, type News, type Question, SECRET } from '../link.ts';
 import type { Message } from '../wire.gen.ts';
 import { openDirt } from './measure/stale.ts';
+import { shorten } from './model/text.ts';
+
+const MAX_REST = 7900;
 
 let channel: Element | undefined;
 const subscribers: [News, (detail: string, channel: Element) => void][] = [];
@@ -56,6 +59,12 @@ export function hearListeners(root: Document | ShadowRoot): void {
 /** The `Listens` flags of an element, as of the last question for them. */
 export function listensFor(element: Element): number {
   return listeners.get(element) ?? 0;
+}
+
+/** Splits news from what comes with it. The page's own words may hold the mark too. */
+export function parted(detail: string): [news: string, rest: string | undefined] {
+  const at = detail.lastIndexOf(APART);
+  return at < 0 ? [detail, undefined] : [detail.slice(0, at), shorten(detail.slice(at + 1), MAX_REST) || undefined];
 }
 
 export function tellHost(message: Message): void {

@@ -1,6 +1,7 @@
 // Passes console messages to the host. Of a flood, only the newest are sent and the rest counted.
 
-import { onNews, tellHost } from './channel.ts';
+import type { Message } from '../wire.gen.ts';
+import { onNews, parted, tellHost } from './channel.ts';
 import { shorten } from './model/text.ts';
 
 const MAX_TEXT = 2000;
@@ -8,13 +9,13 @@ const SENT_PER_SECOND = 300;
 /** As many as the host keeps. */
 const MAX_HELD = 200;
 
-const held: string[] = [];
+const held: Message[] = [];
 let [sent, dropped] = [0, 0];
 
 export function flushConsole(): void {
   if (dropped > 0) tellHost({ dropped });
   dropped = 0;
-  for (const text of held.splice(0)) tellHost({ console: text });
+  for (const message of held.splice(0)) tellHost(message);
 }
 
 function endSecond(): void {
@@ -25,7 +26,8 @@ function endSecond(): void {
 export function forwardConsole(): void {
   onNews('console', (detail) => {
     if (sent === 0) setTimeout(endSecond, 1000);
-    if (held.push(shorten(detail, MAX_TEXT)) > MAX_HELD) {
+    const [text, stack] = parted(detail);
+    if (held.push({ console: shorten(text, MAX_TEXT), stack }) > MAX_HELD) {
       held.shift();
       dropped++;
     }

@@ -1,5 +1,5 @@
 // The page layer's script, in the isolated world of every frame. The host sends it commands by name.
-// All but `nextFrame` and `evaluate` answer at once, because a frame without scripts has no timers.
+// All but `nextFrame`, `evaluate` and `sourceMap` answer at once, because a frame without scripts has no timers.
 
 import type { Commands, EvaluateParams } from '../wire.gen.ts';
 import { aim, aimThrough, hitTest, placeFrame } from './act/aim.ts';
@@ -8,9 +8,11 @@ import { assign, checkAssigned } from './act/assign.ts';
 import { giveFiles, listenForDrags, takeDragResult } from './act/drag.ts';
 import { focus, guardKeys, readBack, readyForKey, sliderPosition, whereIsFocus } from './act/edit.ts';
 import { copy, paste } from './act/editors.ts';
+import { expectFolder } from './act/folder.ts';
 import { guard, heardKey, listenForInput, verdict } from './act/guard.ts';
 import { inspect, submitButton, submitForm } from './act/inspect.ts';
 import { keysTaken } from './act/keyguard.ts';
+import { layoutFaults } from './act/layout.ts';
 import { listenToRoot, observeRoot, onNewRoot } from './act/mutations.ts';
 import { beginPick, leavePick, pickState, seekOption } from './act/pick.ts';
 import { Refusal } from './act/refusal.ts';
@@ -28,7 +30,10 @@ import { checkReadings } from './reading.ts';
 import { words } from './render/lines.ts';
 import { countResources, resources } from './resources.ts';
 import { rows, scrollRows } from './rows/commands.ts';
+import { sourceMap } from './sources.ts';
 import { readStorage, writeStorage } from './storage.ts';
+import { knownZone, readSession } from './surroundings.ts';
+import { answerPasskey, flushTraffic, forwardTraffic } from './traffic.ts';
 
 let onEvaluated: ((result: string) => void) | undefined;
 
@@ -52,6 +57,7 @@ const commands: { [Name in keyof Commands]: (params: Commands[Name]['params']) =
   abandon,
   aim,
   aimThrough,
+  answerPasskey,
   area,
   assign,
   begin,
@@ -63,9 +69,11 @@ const commands: { [Name in keyof Commands]: (params: Commands[Name]['params']) =
   description,
   effects,
   evaluate,
+  expectFolder,
   filesArrived,
   find,
   flushConsole,
+  flushTraffic,
   focus,
   frameOrigin,
   frameTargets,
@@ -78,6 +86,8 @@ const commands: { [Name in keyof Commands]: (params: Commands[Name]['params']) =
   html,
   inspect,
   keysTaken,
+  knownZone,
+  layoutFaults,
   leavePick,
   legible,
   news,
@@ -86,6 +96,7 @@ const commands: { [Name in keyof Commands]: (params: Commands[Name]['params']) =
   pickState,
   placeFrame,
   readBack,
+  readSession,
   readStorage,
   readyForKey,
   resources,
@@ -94,6 +105,7 @@ const commands: { [Name in keyof Commands]: (params: Commands[Name]['params']) =
   scrollRows,
   seekOption,
   sliderPosition,
+  sourceMap,
   stableTarget,
   submitButton,
   submitForm,
@@ -144,6 +156,7 @@ if (!globalThis.webskiffListen) {
   onNews('root', (_detail, channel) => onNewRoot(channel.getRootNode() as ShadowRoot));
   onNews('evaluated', (result) => onEvaluated?.(result));
   forwardConsole();
+  forwardTraffic();
   countResources();
   announce();
 }

@@ -2,6 +2,7 @@
 
 import type { LoadedResources, Resource } from '../wire.gen.ts';
 import { shorten } from './model/text.ts';
+import { ownFetches } from './sources.ts';
 
 const MAX_RESOURCES = 250;
 
@@ -12,6 +13,7 @@ function noteResources(entries: PerformanceEntryList): void {
   for (const entry of entries as PerformanceResourceTiming[]) {
     // Chrome lists the icon that it fetches of its own accord.
     if (entry.initiatorType === 'other' && entry.name === `${location.origin}/favicon.ico`) continue;
+    if (entry.initiatorType === 'fetch' && ownFetches.has(entry.name)) continue;
     if (++count <= MAX_RESOURCES)
       list.push({ index: count, type: entry.initiatorType, url: shorten(entry.name, 2000) });
   }

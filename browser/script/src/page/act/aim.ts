@@ -101,7 +101,7 @@ export function bringIntoView(element: Element, block: ScrollLogicalPosition = '
 }
 
 /** Text fields draw their placeholder or value in a sibling that lies over them. */
-function reachesField(target: Element, point: Point): boolean {
+export function reachesField(target: Element, point: Point): boolean {
   const hit = elementAt(point.x, point.y);
   const wrapper = [...lineage(target)]
     .slice(1, 4)

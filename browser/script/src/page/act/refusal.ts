@@ -41,7 +41,7 @@ export function controlOf(element: Element | undefined, reading: Reading): Box |
   return measured && controlAround(reading.boxes.get(measured));
 }
 
-function markupOf(element: Element): string {
+export function markupOf(element: Element): string {
   const [id, firstClass] = [attributeOf(element, 'id'), attributeOf(element, 'class')?.trim().split(/\s/)[0]];
   return shorten(tidy(tagOf(element) + (id ? `#${id}` : firstClass ? `.${firstClass}` : '')), 40);
 }

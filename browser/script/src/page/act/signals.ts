@@ -1,7 +1,7 @@
 // Collects what a frame signals during an action that no reading shows: errors, notes, requests, playback.
 
 import type { Problem, Span } from '../../wire.gen.ts';
-import { ask, onNews } from '../channel.ts';
+import { ask, onNews, parted } from '../channel.ts';
 import { attributeOf } from '../measure/dom.ts';
 import { shorten, tidy } from '../model/text.ts';
 import { phrase, words } from '../render/lines.ts';
@@ -23,18 +23,24 @@ const none = (): Signals => ({ problems: [], notes: [], submits: [], played: fal
 
 let signals = none();
 
-function noteProblem(said: string, request?: string): void {
+function noteProblem(said: string, more: Partial<Problem>): void {
   const text = shorten(tidy(said), 2000);
   const { problems } = signals;
-  if (problems.length < MAX_PROBLEMS && !problems.some((each) => each.text === text)) problems.push({ text, request });
+  if (problems.length < MAX_PROBLEMS && !problems.some((each) => each.text === text)) problems.push({ ...more, text });
 }
 
 function note(message: Span[]): void {
   if (signals.notes.length < MAX_NOTES) signals.notes.push(message);
 }
 
-onNews('problem', (text) => noteProblem(text));
-onNews('failure', (text) => noteProblem(text.slice(text.indexOf('\n') + 1), text.slice(0, text.indexOf('\n'))));
+onNews('problem', (detail) => {
+  const [text, stack] = parted(detail);
+  noteProblem(text, { stack });
+});
+onNews('failure', (detail) => {
+  const [text, body] = parted(detail);
+  noteProblem(text.slice(text.indexOf('\n') + 1), { request: text.slice(0, text.indexOf('\n')), body });
+});
 onNews('note', (text) => note([words(shorten(tidy(text), 500))]));
 
 function onInvalid({ target }: Event): void {
@@ -57,7 +63,7 @@ function onSubmit(event: SubmitEvent): void {
 function onResourceError({ target }: Event): void {
   if (!isAwaitedFile(target)) return;
   const address = (target as HTMLScriptElement).src ?? (target as HTMLLinkElement).href;
-  noteProblem(`GET ${address} failed`, address);
+  noteProblem(`GET ${address} failed`, { request: address });
 }
 
 export function listenForSignals(): void {

@@ -1,0 +1,98 @@
+package netlog
+
+import (
+	"html"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/webskiff/webskiff/browser/internal/runes"
+	"github.com/webskiff/webskiff/internal/secret"
+	"github.com/webskiff/webskiff/schema"
+)
+
+// secretName matches the end of a name that stands for a credential. "tokens" and "token_type" do not.
+const secretName = `(?:authorization|password\d?|passwd|passphrase|secret|token|jwt|(?:api|access|private|secret|subscription)[-_]?key|[cx]srf|session[-_]?id|signature|credential|bypass)`
+
+var (
+	secretHeader = regexp.MustCompile(`(?i)(?:` + secretName + `|cookie|auth|session|-key)$`)
+	// Each has what comes before the value as its first group.
+	secretFields = []*regexp.Regexp{
+		regexp.MustCompile(`(?i)(` + secretName + `"\s*:\s*")(?:[^"\\]|\\.)+`),
+		regexp.MustCompile(`(?i)((?:^|[?&#])[\w.%\[\]-]*` + secretName + `(?:%5D|\])?=)[^&#\s"']+`),
+		regexp.MustCompile(`(?i)(name="[^"]*` + secretName + `\]?"\r?\n\r?\n)[^\r\n]+`),
+		regexp.MustCompile(`(://[^\s/:@]*:)[^\s/@]+(@)`),
+	}
+	cookieValue = regexp.MustCompile(`((?:^|; *)[^=;]*=)([^;]+)`)
+	// A Set-Cookie has one cookie a line, or between commas, and its attributes are no secret.
+	setCookieValue = regexp.MustCompile(`(?m)((?:^|, *)[^=;,\s]*=)([^;\n]+)`)
+	schemeValue    = regexp.MustCompile(`^((?:(?i:basic|bearer|digest|token) )?)(.+)`)
+)
+
+// minEchoed is the shortest credential that is also sought in bodies. A shorter one would match ordinary words.
+const minEchoed = 8
+
+// IsSecretHeader reports whether a header's value is a credential.
+func IsSecretHeader(name string) bool { return secretHeader.MatchString(name) }
+
+// MaskFields masks the values of credentials in an address, a form or JSON.
+func MaskFields(text string) string {
+	for _, field := range secretFields {
+		text = field.ReplaceAllString(text, "${1}"+secret.Mask+"${2}")
+	}
+	return text
+}
+
+// maskHeaders keeps the names of cookies and of schemes, and returns the values that it took out.
+func maskHeaders(headers map[string]string, hide func(string) string) (masked map[string]string, values []string) {
+	masked = map[string]string{}
+	for name, value := range headers {
+		if IsSecretHeader(name) {
+			pattern := schemeValue
+			if special := map[string]*regexp.Regexp{"cookie": cookieValue, "set-cookie": setCookieValue}[name]; special != nil && strings.Contains(value, "=") {
+				pattern = special
+			}
+			for _, found := range pattern.FindAllStringSubmatch(value, -1) {
+				values = append(values, found[2])
+			}
+			value = pattern.ReplaceAllString(value, "${1}"+secret.Mask)
+		}
+		masked[name] = hide(MaskFields(value))
+	}
+	return masked, values
+}
+
+// Masked returns the entry without credentials. hide masks the secrets that are known by their values.
+func (e *Entry) Masked(hide func(string) string) Entry {
+	masked := *e
+	var sent, received, pairs []string
+	masked.RequestHeaders, sent = maskHeaders(e.RequestHeaders, hide)
+	masked.ResponseHeaders, received = maskHeaders(e.ResponseHeaders, hide)
+	for _, value := range slices.Concat(sent, received) {
+		if len(value) >= minEchoed {
+			pairs = append(pairs, value, secret.Mask)
+		}
+	}
+	echoes := strings.NewReplacer(pairs...)
+	mask := func(text string) string { return MaskFields(hide(echoes.Replace(text))) }
+	masked.URL, masked.Error, masked.RequestBody, masked.Messages = MaskFields(hide(e.URL)), mask(e.Error), mask(e.RequestBody), nil
+	if e.ResponseBody != nil {
+		masked.ResponseBody = new(mask(*e.ResponseBody))
+	}
+	for _, each := range e.Messages {
+		masked.Messages = append(masked.Messages, schema.SocketMessage{Sent: each.Sent, Ms: each.Ms, Data: mask(each.Data)})
+	}
+	return masked
+}
+
+const maxGist = 200
+
+var markup = regexp.MustCompile(`(?is)<(?:style|script)\b.*?(?:</(?:style|script)>|$)|<[^>]*(?:>|$)`)
+
+// Gist returns the start of a body for one line: of an error page, its words.
+func Gist(body string, hide func(string) string) string {
+	if body = strings.TrimSpace(hide(body)); strings.HasPrefix(body, "<") {
+		body = html.UnescapeString(markup.ReplaceAllString(body, " "))
+	}
+	return runes.Shorten(MaskFields(strings.Join(strings.Fields(body), " ")), maxGist)
+}
