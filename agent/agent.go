@@ -171,7 +171,7 @@ func (r *run) openStart(ctx context.Context, asked schema.OpenParams) error {
 	if err := r.emit(ctx, schema.RunEvent{Type: "start", Text: r.page}); err != nil {
 		return err
 	}
-	return r.picture(ctx, report.Section{Title: "Start", Note: r.url})
+	return r.picture(ctx, report.Section{Title: "Start", Note: r.url, Unnumbered: true})
 }
 
 func (r *run) at() schema.Call { return schema.Call{Browser: r.page} }
@@ -278,7 +278,7 @@ func (r *run) finish(ctx context.Context, ended ending) schema.RunResult {
 	if result.Status, result.Usage, result.FinalURL = ended.status, r.usage, r.url; ended.status != schema.Complete {
 		result.Error = ended.why
 	}
-	if err := cmp.Or(r.writeTrace(), r.emit(ctx, schema.RunEvent{Type: "end", Text: result.Status})); err != nil && result.Status != schema.Failed {
+	if err := cmp.Or(r.writeTrace(ctx), r.emit(ctx, schema.RunEvent{Type: "end", Text: result.Status})); err != nil && result.Status != schema.Failed {
 		result.Status, result.Error = schema.Failed, err.Error()
 	}
 	return r.hiddenResult()

@@ -8,11 +8,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/webskiff/webskiff/agent/internal/node"
+	"github.com/webskiff/webskiff/agent/internal/report"
 	"github.com/webskiff/webskiff/browser"
 	"github.com/webskiff/webskiff/internal/plain"
 	"github.com/webskiff/webskiff/internal/tool"
@@ -31,6 +31,8 @@ type replay struct {
 	shows, gone string
 	// failure is why the script's latest call failed, if it did.
 	failure string
+	// line is where the script stopped, or 0.
+	line int
 	// pages holds the lines of the page after each change.
 	pages [][]string
 }
@@ -116,20 +118,10 @@ func (r *run) runScript(ctx context.Context) (returned json.RawMessage, stopped 
 	r.replay.isPlaying = true
 	returned, output, failure, err := runtime.Play(playing, launch, r.params.Inputs)
 	if r.replay.isPlaying = false; failure != "" {
-		stopped = cmp.Or(r.replay.failure, failure+": "+errorLine(output))
+		stopped = cmp.Or(r.replay.failure, failure+": "+report.ErrorLine(output))
+		r.replay.line = report.FailedLine(output)
 	}
 	return returned, stopped, cmp.Or(context.Cause(playing), err)
-}
-
-// errorLine picks the message out of what Node prints for an uncaught error.
-func errorLine(output string) string {
-	lines := strings.Split(strings.TrimSpace(output), "\n")
-	for _, line := range slices.Backward(lines) {
-		if name, _, _ := strings.Cut(line, ": "); strings.HasSuffix(name, "Error") && !strings.HasPrefix(name, " ") {
-			return line
-		}
-	}
-	return lines[len(lines)-1]
 }
 
 // concludeReplay ends the run as complete if the saved claim holds today, and otherwise says why it does not.

@@ -2,14 +2,52 @@ package agent
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/webskiff/webskiff/agent/internal/report"
+	"github.com/webskiff/webskiff/internal/plain"
 	"github.com/webskiff/webskiff/schema"
 )
 
 func sectionOf(step schema.Step) report.Section {
-	return report.Section{Title: fmt.Sprintf("%s %s", step.Tool, step.Arguments), Note: fmt.Sprintf("%s · %d ms", step.URL, step.Ms), Text: step.Result, Failed: !step.OK}
+	var wanted schema.CheckpointParams
+	var rest map[string]any
+	_, _ = json.Unmarshal(step.Arguments, &wanted), json.Unmarshal(step.Arguments, &rest)
+	// A model may give a target in short.
+	switch short := rest["target"].(type) {
+	case float64:
+		wanted.Target = &schema.Target{Index: int(short)}
+	case string:
+		wanted.Target = &schema.Target{Name: short}
+	}
+	section := report.Call(step.Tool, wanted, rest["gone"] == true, step.OK)
+	section.Note, section.Text = fmt.Sprintf("%s · %d ms", step.URL, step.Ms), step.Result
+	if step.Replayed {
+		section.Note += " · by the saved script"
+	}
+	if section.Detail != "" {
+		return section
+	}
+	var lines []string
+	for _, key := range slices.Sorted(maps.Keys(rest)) {
+		text, isText := rest[key].(string)
+		switch {
+		case key == "target" && report.Target(wanted.Target) != "", rest[key] == "":
+		case step.Tool == doneTool && isText && (key == "shows" || key == "gone"):
+			lines = append(lines, report.Condition(schema.CheckpointParams{Text: text}, key == "gone"))
+		case isText:
+			lines = append(lines, key+": "+text)
+		default:
+			lines = append(lines, key+": "+plain.JSON(rest[key]))
+		}
+	}
+	section.Detail = strings.Join(lines, "\n")
+	return section
 }
 
 // picture adds a section to the trace, with a frame if anybody wants one. There is none while a dialog
@@ -28,16 +66,45 @@ func (r *run) picture(ctx context.Context, section report.Section) (err error) {
 	return err
 }
 
-func (r *run) writeTrace() error {
+func (r *run) writeTrace(ctx context.Context) error {
 	if r.params.Record == "" {
 		return nil
 	}
-	page := report.Page{Title: r.params.Task, Status: r.result.Status, Failed: r.result.Status != schema.Complete, Sections: r.trace}
-	page.Facts = [][2]string{{"Answer", r.result.Answer}, {"Data", string(r.result.Data)}, {"Why", r.result.Error}, {"Usage", DescribeUsage(r.usage)}}
+	page := report.Page{Title: r.params.Task, Status: r.result.Status, Summary: fmt.Sprintf("%d steps · %s", len(r.result.Steps), DescribeUsage(r.usage)), Sections: r.trace}
+	page.Facts = []report.Fact{{Name: "Answer", Value: r.result.Answer}, {Name: "Data", Value: string(r.result.Data)}}
 	for _, each := range r.result.Evidence {
-		page.Facts = append(page.Facts, [2]string{"Evidence", fmt.Sprintf("“%s” at %s", each.Quote, each.URL)})
+		page.Facts = append(page.Facts, report.Fact{Name: "Evidence", Value: fmt.Sprintf("“%s” at %s", each.Quote, each.URL)})
+	}
+	if r.result.Status != schema.Complete {
+		page.Failure = r.failure(ctx)
 	}
 	return page.Write(r.params.Record, r.secrets.Hide)
+}
+
+// failure explains a run that is not complete.
+func (r *run) failure(ctx context.Context) *report.Failure {
+	failure := &report.Failure{Heading: "The task was not done", Expected: r.params.Task, Found: r.result.Error, More: []report.Fact{{Name: "At", Value: r.url}}}
+	if last := len(r.result.Steps) - 1; last >= 0 && !r.result.Steps[last].OK {
+		step := r.result.Steps[last]
+		section := sectionOf(step)
+		failure.Step, failure.Heading, failure.Expected, failure.Found = last+1, section.Title, section.Expected(), step.Result
+		if step.Tool == doneTool {
+			failure.Heading, failure.Expected = "the answer is not borne out", "The pages that the run read bear out its claim:\n"+section.Detail
+		}
+		if step.Result != r.result.Error {
+			failure.More = append(failure.More, report.Fact{Name: "Why it ended", Value: r.result.Error})
+		}
+	}
+	// The line is of use only if the model took no step after it.
+	if r.replay != nil && !slices.ContainsFunc(r.result.Steps, func(step schema.Step) bool { return !step.Replayed }) {
+		failure.Script = report.Excerpt{Name: filepath.Base(r.replay.saved.path), Source: r.replay.saved.source, Line: r.replay.line}
+	}
+	if r.page != "" && !r.isOnForeignFile() {
+		if frame, withheld := schema.PageScreenshot.Call(ctx, r.browsers, schema.ScreenshotParams{Call: r.at(), Format: "jpeg"}); withheld == nil {
+			failure.Picture = &frame
+		}
+	}
+	return failure
 }
 
 // DescribeUsage puts usage in a few words.

@@ -185,7 +185,7 @@ func Run(ctx context.Context, options Options) (result Result, err error) {
 	case len(options.Expect) > 0 || options.Judge != nil:
 		result.Status = Verified
 	}
-	return result, o.keep(&result, source)
+	return result, o.keep(&result, source, failure)
 }
 
 func (o *observer) faults(failure string) (reasons []string) {

@@ -32,8 +32,11 @@ type step struct {
 	Diff    string          `json:"diff,omitempty"`
 	Ms      int64           `json:"ms"`
 
+	call       asked
 	checkpoint *Checkpoint
-	picture    *schema.File
+	// found is what was there, if the checkpoint did not hold.
+	found   string
+	picture *schema.File
 	// mayBeForged says that the picture may show the script's own doing.
 	mayBeForged bool
 }
@@ -85,6 +88,7 @@ type asked struct {
 	Script string
 	Args   json.RawMessage
 	Proxy  string
+	Gone   bool
 	Form   []schema.FormField `json:"fields"`
 }
 
@@ -101,7 +105,7 @@ func (o *observer) handle(ctx context.Context, method *schema.Method, params jso
 	if _ = json.Unmarshal([]byte(plain.JSON(result)), &outcome); err != nil {
 		outcome.Message = err.Error()
 	}
-	taken := step{Method: method.Name, OK: outcome.OK, URL: outcome.URL, Message: outcome.Message, Diff: outcome.Diff, Ms: time.Since(started).Milliseconds()}
+	taken := step{call: call, Method: method.Name, OK: outcome.OK, URL: outcome.URL, Message: outcome.Message, Diff: outcome.Diff, Ms: time.Since(started).Milliseconds()}
 	if call.Target != nil {
 		taken.Target = json.RawMessage(plain.JSON(call.Target))
 	}
@@ -109,6 +113,9 @@ func (o *observer) handle(ctx context.Context, method *schema.Method, params jso
 	if o.follow(ctx, method, call, before, outcome); method == schema.PageCheckpoint.Method {
 		page := o.see(ctx, call.Browser)
 		taken.checkpoint, taken.picture, taken.mayBeForged = o.assess(ctx, page, call.CheckpointParams, outcome), o.capture(ctx, call.Browser), o.forgery(page) != ""
+		if !outcome.OK {
+			taken.found = o.found(page, call.CheckpointParams)
+		}
 	}
 	o.steps = append(o.steps, taken)
 	return result, err

@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/webskiff/webskiff/agent/internal/report"
 	"github.com/webskiff/webskiff/internal/plain"
 	"github.com/webskiff/webskiff/internal/state"
 )
@@ -41,25 +39,22 @@ func newRunDir(runs string) (string, error) {
 }
 
 // keep writes the run's files. They are written last, over whatever the script may have put there.
-func (o *observer) keep(result *Result, source []byte) error {
+func (o *observer) keep(result *Result, source []byte, crash string) error {
 	var failures []error
 	write := func(name string, content []byte) {
 		failures = append(failures, state.Replace(filepath.Join(result.Dir, name), content, 0o600))
 	}
-	page := report.Page{Title: cmp.Or(o.options.Task, filepath.Base(o.options.Script)), Status: result.Status, Failed: result.Status == Failed}
 	var log strings.Builder
 	result.Checkpoints = []Checkpoint{}
 	for _, each := range o.steps {
 		log.WriteString(string(o.secrets.HideInJSON([]byte(plain.JSON(each)))) + "\n")
-		section := report.Section{Title: fmt.Sprintf("%s %s", each.Method, each.Target), Note: each.URL, Text: strings.TrimSpace(each.Message + "\n" + each.Diff), Failed: !each.OK, Picture: each.picture}
 		if checkpoint := each.checkpoint; checkpoint != nil {
-			if section.Title, section.Text = "Checkpoint: "+checkpoint.Name, cmp.Or(checkpoint.Note, section.Text); each.picture != nil {
+			if each.picture != nil {
 				checkpoint.Screenshot = fmt.Sprintf("checkpoint-%d.png", len(result.Checkpoints)+1)
 				write(checkpoint.Screenshot, each.picture.Data)
 			}
 			result.Checkpoints = append(result.Checkpoints, *checkpoint)
 		}
-		page.Sections = append(page.Sections, section)
 	}
 	for _, each := range o.downloads {
 		path := each.path
@@ -69,15 +64,10 @@ func (o *observer) keep(result *Result, source []byte) error {
 			write(filepath.Join("downloads", filepath.Base(path)), content)
 		}
 	}
-	page.Sections = append(page.Sections, report.Section{Title: "The last page, and the script's output", Text: result.Output, Failed: page.Failed, Picture: o.picture})
-	page.Facts = [][2]string{{"Why", strings.Join(result.Reasons, "\n")}, {"Judge", result.Judgement}, {"Took", fmt.Sprintf("%d steps in %.1f s", result.Steps, result.Seconds)}}
-	for _, each := range result.Expectations {
-		page.Facts = append(page.Facts, [2]string{map[bool]string{true: "Holds", false: "Does not hold"}[each.Holds], each.Kind + "=" + each.Value})
-	}
 	encoded, _ := json.MarshalIndent(result, "", "  ")
 	write("script.mjs", source)
 	write("steps.jsonl", []byte(log.String()))
 	write("output.txt", []byte(result.Output))
 	write("result.json", append(o.secrets.HideInJSON(encoded), '\n'))
-	return errors.Join(append(failures, page.Write(filepath.Join(result.Dir, "report.html"), o.secrets.Hide))...)
+	return errors.Join(append(failures, o.page(*result, string(source), crash).Write(filepath.Join(result.Dir, "report.html"), o.secrets.Hide))...)
 }

@@ -70,6 +70,10 @@ export class Connection {
         this.#keepNodeAlive();
         this.#send({ id, method, params });
       })) as Methods[M]['result'];
+    } catch (error) {
+      // It was made as the reply came, with a stack that names none of the caller's lines.
+      if (error instanceof RpcError) Error.captureStackTrace(error);
+      throw error;
     } finally {
       signal?.removeEventListener('abort', onAbort);
       this.#pending.delete(id);
