@@ -7,7 +7,7 @@ GORELEASER := .tools/goreleaser-$(GORELEASER_VERSION)/goreleaser
 NPM12_VERSION := 12.2.3
 NPM12 := .tools/npm-$(NPM12_VERSION)/node_modules/.bin/npm
 MODULES := node_modules/.package-lock.json
-GENERATED := browser/script/src/wire.gen.ts browser/script/dist browser/internal/live/dist browser/chrome/extension agent/internal/node/sdk.gen.mjs schema/schema.gen.json sdk-ts/src/protocol.gen.ts docs/protocol.md docs/engines.md
+GENERATED := browser/script/src/wire.gen.ts browser/script/src/viewer/wire.gen.ts browser/script/dist browser/internal/live/dist browser/chrome/extension agent/internal/node/sdk.gen.mjs schema/schema.gen.json sdk-ts/src/protocol.gen.ts docs/protocol.md docs/engines.md
 
 # Every Go command here builds as the release does, so they share one compiled copy of each package.
 export CGO_ENABLED := 0
@@ -28,7 +28,7 @@ sdk: $(MODULES)
 	npx tsc -p sdk-ts
 
 generate: $(MODULES)
-	go generate ./schema ./browser/internal/pagewire ./browser/script ./cmd/webskiff
+	go generate ./schema ./browser/internal/pagewire ./browser/internal/live ./browser/script ./cmd/webskiff
 
 fresh: $(MODULES)
 	@before=$$(find $(GENERATED) -type f | sort | xargs cksum) && $(MAKE) -s generate && \
@@ -81,6 +81,12 @@ test-run: test-setup
 test-static: test-setup $(GOLANGCI) $(ACTIONLINT)
 	nice -n 19 env $(RACE) build -race ./...
 	nice -n 19 $(MAKE) -j1 -o sdk apidiff lint
+
+# The live view, as a person uses it, on each engine. With SHOTS=DIR, it also keeps pictures.
+.PHONY: live
+live: build sdk
+	scripts/system-deps.sh test
+	for engine in auto chrome; do WEBSKIFF_ENGINE=$$engine node --test --test-concurrency=1 --test-reporter=spec test/live/*.test.mjs || exit 1; done
 
 demo: build sdk
 	scripts/system-deps.sh

@@ -8,6 +8,7 @@ import (
 	"github.com/webskiff/webskiff/browser/internal/fail"
 	"github.com/webskiff/webskiff/browser/internal/record"
 	"github.com/webskiff/webskiff/browser/internal/runes"
+	"github.com/webskiff/webskiff/browser/internal/show"
 	"github.com/webskiff/webskiff/browser/internal/tab"
 	"github.com/webskiff/webskiff/browser/internal/weburl"
 	"github.com/webskiff/webskiff/schema"
@@ -81,6 +82,22 @@ func (p *Pool) prepareNetwork(asked request, params schema.NetworkParams) (Job, 
 		return nil, err
 	}
 	return asked.queueOn(found, params.TimeoutMs, func(c tab.Call, _ *record.Recorder) (any, error) { return debug.Network(c, params, p.version) }), nil
+}
+
+// prepareShow waits for a person out of turn, so that other calls are answered meanwhile.
+func (p *Pool) prepareShow(asked request, params schema.ShowParams) (Job, error) {
+	found, err := p.tabs.Find(params.Browser)
+	if err != nil {
+		return nil, err
+	}
+	start := asked.queueOn(found, params.TimeoutMs, func(c tab.Call, _ *record.Recorder) (any, error) { return show.Start(c, params) })
+	return func(ctx context.Context) (any, error) {
+		showing, err := start(ctx)
+		if err != nil || !params.Wait {
+			return showing, err
+		}
+		return show.Await(ctx, found, showing.(schema.Showing), params.TimeoutMs)
+	}, nil
 }
 
 func (p *Pool) prepareOpen(asked request, params schema.OpenParams) (Job, error) {

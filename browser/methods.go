@@ -28,10 +28,10 @@ func init() {
 	onPool(schema.BrowserRemove, (*Pool).remove)
 	onPrepare(schema.BrowserJournal, (*Pool).prepareJournal)
 	onPrepare(schema.BrowserOpen, (*Pool).prepareOpen)
+	onPrepare(schema.BrowserShow, (*Pool).prepareShow)
 	onPrepare(schema.PageDialog, (*Pool).prepareDialog)
 
 	onPage(schema.BrowserResize, debug.Resize)
-	onPage(schema.BrowserShow, show.Start)
 	onPage(schema.BrowserHide, show.Stop)
 	onPage(schema.PageLook, read.Look)
 	onPage(schema.PageSnapshot, read.Snapshot)
@@ -125,7 +125,7 @@ func (r request) queueOn(t *tab.Tab, timeoutMs int, run func(tab.Call, *record.R
 			if err != nil {
 				return nil, err
 			}
-			result, err := run(awake, recorder)
+			result, err := show.Watched(awake, r.method, r.params, func() (any, error) { return run(awake, recorder) })
 			if err != nil {
 				return nil, err
 			}

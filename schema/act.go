@@ -60,7 +60,7 @@ type Outcome struct {
 	// Why it was refused: stale, covered, hidden, moving, disabled, not_editable, not_focusable,
 	// not_found, ambiguous, invalid_value, truncated, focus_lost, native_picker, not_toggle,
 	// not_form, not_dropped, no_chooser, no_dialog, no_history, dialog_open, not_delivered,
-	// wrong_origin, secret_needed, checkpoint_failed or timeout.
+	// wrong_origin, secret_needed, checkpoint_failed, taken_over or timeout.
 	Reason string `json:"reason,omitempty" webskiff:"verbatim"`
 	// What to do next, or what a diff cannot show.
 	Message string `json:"message,omitempty"`

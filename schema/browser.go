@@ -139,6 +139,10 @@ type ShowParams struct {
 	Web bool `json:"web,omitempty"`
 	// The loopback page's port; by default any free one.
 	Port int `json:"port,omitempty" jsonschema:"minimum=0,maximum=65535"`
+	// What the person should do. It hands the browser over: actions are refused until they press Done.
+	Ask string `json:"ask,omitempty" jsonschema:"maxLength=2000"`
+	// Return when the person presses Done, with what has changed. The timeout is then 10 minutes by default.
+	Wait bool `json:"wait,omitempty"`
 }
 
 // Showing says where a person can see the browser.
@@ -147,7 +151,16 @@ type Showing struct {
 	// It is in a window of the desktop.
 	Window bool `json:"window,omitempty"`
 	// The loopback page. Whoever has this address controls the browser.
-	LiveURL string `json:"liveUrl,omitempty"`
+	LiveURL string `json:"liveUrl,omitempty" webskiff:"verbatim"`
+	// The person has pressed Done. Only a wait has this and what follows.
+	Done  bool   `json:"done,omitempty"`
+	Title string `json:"title,omitempty"`
+	URL   string `json:"url,omitempty"`
+	// The outline's lines that went (-) and came (+). After a navigation, the start of the new page.
+	Diff string `json:"diff,omitempty" webskiff:"verbatim"`
+	// The tabs that were opened meanwhile, and are still open.
+	Opened []string `json:"opened,omitempty" webskiff:"verbatim"`
+	Dialog *Dialog  `json:"dialog,omitempty"`
 }
 
 // Size is a viewport, in CSS pixels.

@@ -52,7 +52,7 @@ var (
 	BrowserRemove = declare[BrowserRef, None]("browser.remove", "Closes a browser. Its pending calls end as cancelled.",
 		Incidental, mcpTool{}, agentTool{name: "close_tab", doc: "Closes a tab that a page opened."})
 	BrowserResize  = declare[ResizeParams, Size]("browser.resize", "Sets the viewport's size.", Journaled|Incidental)
-	BrowserShow    = declare[ShowParams, Showing]("browser.show", "Lets a person watch the browser and take over, in a window or on a loopback page.", LocalOnly, mcpTool{})
+	BrowserShow    = declare[ShowParams, Showing]("browser.show", "Lets a person watch the browser and take over, in a window or on a loopback page.", LocalOnly, mcpTool{params: "ask wait"})
 	BrowserHide    = declare[Call, Place]("browser.hide", "Ends what browser.show began. The page stays as the person left it.")
 	BrowserTabs    = declare[EngineChoice, TabListing]("browser.tabs", "Lists the tabs of the user's own browser, which browser.open can adopt.", ReadOnly)
 	BrowserJournal = declare[JournalParams, Journal]("browser.journal", "Lists the successful actions of a browser and its popups.")

@@ -22,8 +22,8 @@ await build({
     overrides: 'src/overrides/main.ts',
   },
 });
-await build({ ...common, entryPoints: ['src/live.ts'], outdir: '../internal/live/dist' });
 await build({ ...common, entryPoints: { databases: 'src/databases/main.ts' }, globalName: 'databases' });
+await build({ ...common, entryPoints: { live: 'src/viewer/main.ts' }, outdir: '../internal/live/dist' });
 await build({ ...common, entryPoints: ['src/evaluate.ts'], globalName: 'wrapper' });
 await build({ ...common, entryPoints: ['src/mac.ts'], globalName: 'mac' });
 // People load this one into their own browser, and may want to read it first.

@@ -102,15 +102,7 @@ func readingCommands() []pageCommand {
 				return in.numbers(in.params, "width", "height")
 			},
 		},
-		{
-			use: "show <id>", example: "show 1a2b3c4d\nshow 1a2b3c4d --port 7007   # then: ssh -L 7007:127.0.0.1:7007 HOST", method: schema.BrowserShow.Method, flags: []string{"web", "port"},
-			read: func(in *invocation) error {
-				if os.Getenv("SSH_CONNECTION") != "" && !in.has("web") {
-					in.params["web"] = true
-				}
-				return nil
-			},
-		},
+		showCommand(),
 		{use: "hide <id>", example: "hide 1a2b3c4d", method: schema.BrowserHide.Method},
 	}
 }

@@ -89,6 +89,7 @@ func (a *attempt) perform(c tab.Call, planned plan) (err error) {
 		if at, err = locate.Aim(c, planned.target, planned.input); err != nil {
 			return err
 		}
+		c.TellAimed(planned.target.Element(), at)
 	}
 	if err := a.watchAlso(c, planned.target.Frame); err != nil {
 		return err
@@ -124,6 +125,7 @@ func (a *attempt) find(c tab.Call, target schema.Target) (locate.Subject, error)
 	}
 	if err == nil {
 		a.recorder.NoteTarget(c, target, found)
+		c.TellFound(found.Facts)
 	}
 	return found, err
 }

@@ -52,6 +52,11 @@ func frameTarget(c tab.Call, target schema.Target) (image.Rectangle, error) {
 	if err != nil {
 		return image.Rectangle{}, err
 	}
+	return AreaOf(c, found.Element())
+}
+
+// AreaOf returns an element's place in the viewport.
+func AreaOf(c tab.Call, found tab.Element) (image.Rectangle, error) {
 	local, err := tab.Ask(c.Ctx, found.Frame, pagewire.Area, pagewire.Ref{ID: found.ID})
 	if err != nil {
 		return image.Rectangle{}, err

@@ -1,118 +1,90 @@
-// Package live serves the loopback page on which a person watches a browser and takes over.
+// Package live serves the loopback page on which a person watches a browser and takes over. The page's
+// code is in script/src/viewer.
 package live
 
 import (
-	"bytes"
 	"context"
 	"embed"
-	"encoding/json"
 	"fmt"
-	"io/fs"
 	"net/http"
+	"net/netip"
+	"sync"
 	"time"
 
-	"github.com/webskiff/webskiff/browser/engine"
+	"github.com/webskiff/webskiff/browser/internal/timeouts"
 	"github.com/webskiff/webskiff/rpc/transport"
 	"github.com/webskiff/webskiff/schema"
-)
-
-const (
-	frameInterval = 80 * time.Millisecond
-	stepPatience  = 3 * time.Second
 )
 
 //go:embed index.html live.css dist/live.js
 var files embed.FS
 
-// Status is what the page shows around the picture.
-type Status struct {
-	Title   string         `json:"title"`
-	URL     string         `json:"url"`
-	Dialog  *schema.Dialog `json:"dialog,omitempty"`
-	Popup   bool           `json:"popup,omitempty"`
-	Trouble string         `json:"trouble,omitempty"`
-}
-
-// Input is one thing that the person did. script/src/live.ts sends it.
-type Input struct {
-	Kind, Text string
-	Accept     bool
-	Step       int
-	Mouse      engine.MouseEvent
-	Wheel      engine.WheelEvent
-}
-
 // Screen is the browser that is shown.
 type Screen interface {
-	// Look returns a PNG, or nil while the page cannot be captured.
-	Look(context.Context) (Status, []byte)
+	// Status and Steps answer at once, whatever the page is doing.
+	Status() Status
+	// Steps returns the steps that have changed since a revision, and the present one.
+	Steps(since int) (changed []Step, revision int)
+	// Picture returns nil while the page cannot be captured.
+	Picture(context.Context) *Picture
+	// Obey is given one input at a time, in order. It may wait for a prompt to be answered.
 	Obey(context.Context, Input) error
+	// Answer is called as an answer arrives, also during Obey.
+	Answer(context.Context, Answer) error
+	// Notify tells the person something in passing.
+	Notify(text string)
 }
 
-// Serve returns the page's address, which holds its token, and the function that takes the page down.
-func Serve(screen Screen, port int) (address string, stop func(), err error) {
-	listener, err := transport.ListenWebSocket(fmt.Sprintf("127.0.0.1:%d", port), transport.Guard{SameOrigin: true, Pages: pages(files)})
+// Server is a live view that is being served.
+type Server struct {
+	// Address holds the token.
+	Address string
+	Port    int
+
+	screen   Screen
+	inputs   *queue
+	listener transport.Listener
+	// ctx ends with the view.
+	ctx     context.Context
+	end     context.CancelFunc
+	stopped chan struct{}
+	// farewell is set before ctx ends.
+	farewell string
+	stopOnce sync.Once
+}
+
+// Serve starts a view. Port 0 is any free one.
+func Serve(screen Screen, port int) (*Server, error) {
+	listener, err := transport.ListenWebSocket(fmt.Sprintf("127.0.0.1:%d", port), transport.Guard{SameOrigin: true, Pages: http.HandlerFunc(servePage)})
 	if err != nil {
-		return "", nil, schema.Errorf(schema.InvalidParams, "the live view cannot listen: %v", err)
-	}
-	ctx, cancel := context.WithCancel(context.Background())
-	go transport.Each(ctx, listener, func(conn transport.Conn) {
-		watching, leave := context.WithCancel(ctx)
-		defer leave()
-		go stream(watching, screen, conn)
-		obey(ctx, screen, conn)
-	})
-	stop = func() {
-		cancel()
-		_ = listener.Close()
+		return nil, schema.Errorf(schema.InvalidParams, "the live view cannot listen: %v", err)
 	}
 	// A fragment reaches no log and no Referer header.
-	return fmt.Sprintf("http://%s/#%s", listener.Host, listener.Token), stop, nil
+	s := &Server{Address: fmt.Sprintf("http://%s/#%s", listener.Host, listener.Token), screen: screen, inputs: newQueue(), listener: listener, stopped: make(chan struct{})}
+	s.Port = int(netip.MustParseAddrPort(listener.Host).Port())
+	s.ctx, s.end = context.WithCancel(context.Background())
+	go s.inputs.run(s.ctx, screen, timeouts.ViewerPatience)
+	go func() {
+		defer close(s.stopped)
+		transport.Each(s.ctx, listener, s.serveViewer)
+	}()
+	return s, nil
 }
 
-func pages(files fs.FS) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Security-Policy", "default-src 'self'; img-src data:; connect-src 'self' ws:; frame-ancestors 'none'")
-		http.FileServerFS(files).ServeHTTP(w, r)
+// Stop takes the view down. Without a farewell, viewers take that for a lost connection.
+func (s *Server) Stop(farewell string) {
+	s.stopOnce.Do(func() {
+		s.farewell = farewell
+		s.end()
+		_ = s.listener.Close()
+		select {
+		case <-s.stopped:
+		case <-time.After(timeouts.Probe):
+		}
 	})
 }
 
-// stream sends what has changed. The next frame is captured only once the last is written, so a slow
-// link gets fewer frames instead of late ones.
-func stream(ctx context.Context, screen Screen, conn transport.Conn) {
-	defer conn.Close()
-	var lastStatus, lastPicture []byte
-	for ticks := time.Tick(frameInterval); ctx.Err() == nil; <-ticks {
-		bounded, cancel := context.WithTimeout(ctx, stepPatience)
-		status, picture := screen.Look(bounded)
-		cancel()
-		news := map[string]any{}
-		if encoded, _ := json.Marshal(status); !bytes.Equal(encoded, lastStatus) {
-			news["status"], lastStatus = status, encoded
-		}
-		if picture != nil && !bytes.Equal(picture, lastPicture) {
-			news["picture"], lastPicture = picture, picture
-		}
-		if len(news) > 0 && (transport.Objects{Conn: conn}).WriteObject(news) != nil {
-			return
-		}
-	}
-}
-
-// obey answers each input, so that the page can hold back mouse moves while the browser is behind.
-func obey(ctx context.Context, screen Screen, conn transport.Conn) {
-	peer := transport.Objects{Conn: conn}
-	for {
-		var input Input
-		if peer.ReadObject(&input) != nil {
-			return
-		}
-		bounded, cancel := context.WithTimeout(ctx, stepPatience)
-		answer := map[string]any{"done": true}
-		if err := screen.Obey(bounded, input); err != nil && input.Kind == "open" {
-			answer["error"] = err.Error()
-		}
-		cancel()
-		_ = peer.WriteObject(answer)
-	}
+func servePage(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Security-Policy", "default-src 'self'; img-src data:; connect-src 'self' ws:; frame-ancestors 'none'")
+	http.FileServerFS(files).ServeHTTP(w, r)
 }

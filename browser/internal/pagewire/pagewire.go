@@ -77,5 +77,6 @@ type Message struct {
 	Traffic *Traffic        `json:"traffic,omitempty"`
 	Passkey *PasskeyRequest `json:"passkey,omitempty"`
 	// Dropped counts the console messages that were not sent.
-	Dropped int `json:"dropped,omitempty"`
+	Dropped   int        `json:"dropped,omitempty"`
+	ForPerson *ForPerson `json:"forPerson,omitempty"`
 }

@@ -2,121 +2,77 @@
 package show
 
 import (
-	"context"
-	"errors"
-	"fmt"
-	"strings"
-
 	"github.com/webskiff/webskiff/browser/engine"
-	"github.com/webskiff/webskiff/browser/internal/fail"
-	"github.com/webskiff/webskiff/browser/internal/keys"
 	"github.com/webskiff/webskiff/browser/internal/live"
 	"github.com/webskiff/webskiff/browser/internal/store"
 	"github.com/webskiff/webskiff/browser/internal/tab"
-	"github.com/webskiff/webskiff/browser/internal/weburl"
 	"github.com/webskiff/webskiff/schema"
 )
 
-// Start is browser.show.
+// Start is browser.show, up to any wait.
 func Start(c tab.Call, params schema.ShowParams) (schema.Showing, error) {
 	t := c.Tab
+	running, _ := t.View()
+	s, handsOver := sessionOf(t), params.Ask != "" || params.Wait
+	// A window has no place for a request, and no Done.
+	needsPage := params.Web || params.Port != 0 || handsOver || (s != nil && s.isTakenOver())
+	if running.Driver.Can(engine.NativeWindow) && !needsPage {
+		return showWindow(c)
+	}
+	if s == nil || (params.Port != 0 && params.Port != s.server.Port) {
+		var err error
+		if s, err = serve(t, params.Port); err != nil {
+			return schema.Showing{}, err
+		}
+	}
+	if handsOver {
+		s.handOver(c, params.Ask)
+	}
+	return schema.Showing{Browser: t.ID, LiveURL: s.server.Address}, nil
+}
+
+func showWindow(c tab.Call) (schema.Showing, error) {
+	t := c.Tab
 	running, view := t.View()
-	showing := schema.Showing{Browser: t.ID, Window: running.Driver.Can(engine.NativeWindow) && !params.Web && params.Port == 0}
-	current, isShown := t.Showing()
-	isServed := isShown && !showing.Window && !current.Window
-	if isServed && (params.Port == 0 || strings.Contains(current.LiveURL, fmt.Sprintf(":%d/", params.Port))) {
-		return current, nil
-	}
-	hide := func() { store.Cleanup(running.Engine.Show, engine.Visibility{View: view}) }
-	var err error
-	if showing.Window {
-		t.StopShowing()
-		err = running.Engine.Show(c.Ctx, engine.Visibility{View: view, Visible: true})
-	} else if showing.LiveURL, hide, err = live.Serve(screen{t}, params.Port); err == nil {
-		// Only now, so that a port that is taken does not end the view that a person is using.
-		t.StopShowing()
-	}
+	showing := schema.Showing{Browser: t.ID, Window: true}
+	t.StopShowing()
+	err := running.Engine.Show(c.Ctx, engine.Visibility{View: view, Visible: true})
 	if err == nil {
-		t.NoteShowing(showing, hide)
+		t.NoteShowing(showing, func() { store.Cleanup(running.Engine.Show, engine.Visibility{View: view}) })
 	}
 	return showing, err
 }
 
-// Stop is browser.hide.
+func serve(t *tab.Tab, port int) (s *session, err error) {
+	s = newSession(t)
+	if s.server, err = live.Serve(s, port); err != nil {
+		return nil, err
+	}
+	// Only now, so that a port that is taken does not end the view that a person is using.
+	stop(t, "This view has moved to another address.")
+	t.SetAudience(s)
+	t.NoteShowing(schema.Showing{Browser: t.ID, LiveURL: s.server.Address}, func() {
+		if t.Set.Running(t.ID) == nil {
+			s.end("The browser was closed.")
+		}
+		// Otherwise the server is stopping. The browser may well come back, so that is a lost connection.
+		s.end("")
+	})
+	return s, nil
+}
+
+// Stop is browser.hide. On a tab that came from a shown one, it ends the view that both are in.
 func Stop(c tab.Call, _ schema.Call) (schema.Place, error) {
+	if s := sessionOf(c.Tab); s != nil {
+		stop(s.shown, "Handed back. You can close this page.")
+	}
 	c.Tab.StopShowing()
 	return c.Place(), nil
 }
 
-// screen is a tab as a person uses it. A person's input does not queue behind a caller's calls, one
-// of which may well be waiting for that person to log in.
-type screen struct{ shown *tab.Tab }
-
-// front is the newest popup that is still open, as logins often happen in one.
-func (s screen) front() *tab.Tab {
-	front := s.shown
-	for popup := front.State().Popup; popup != nil && popup.State().Ended == nil; popup = front.State().Popup {
-		front = popup
+func stop(t *tab.Tab, farewell string) {
+	if s := sessionOf(t); s != nil && s.shown == t {
+		s.end(farewell)
 	}
-	return front
-}
-
-func (s screen) Look(ctx context.Context) (live.Status, []byte) {
-	t := s.front()
-	now := t.State()
-	status := live.Status{URL: now.URL, Dialog: now.OpenDialog(), Popup: t != s.shown}
-	if now.Crashed != nil {
-		status.Trouble = "The page has crashed. Reload it."
-	}
-	if now.Main == nil || now.Dialog != nil {
-		return status, nil
-	}
-	now = t.CatchUp(ctx)
-	if status.Title, status.URL = now.Title, now.URL; status.URL != t.SavedURL() {
-		t.Keep()
-	}
-	running, view := t.View()
-	picture, _ := running.Engine.Capture(ctx, engine.Capture{View: view})
-	return status, picture
-}
-
-func (s screen) Obey(ctx context.Context, input live.Input) error {
-	t := s.front()
-	running, view := t.View()
-	switch input.Kind {
-	case "mouse":
-		input.Mouse.View = view
-		return running.Engine.Mouse(ctx, input.Mouse)
-	case "wheel":
-		input.Wheel.View = view
-		return running.Engine.Wheel(ctx, input.Wheel)
-	case "text":
-		return running.Engine.InsertText(ctx, engine.Insertion{View: view, Text: input.Text})
-	case "key":
-		chord, err := keys.ParseChord(input.Text)
-		if err != nil {
-			return nil //nolint:nilerr // Caps Lock and its kind mean nothing to a page
-		}
-		for _, event := range chord.Events(view) {
-			err = errors.Join(err, running.Engine.Key(ctx, event))
-		}
-		return err
-	case "dialog":
-		return t.AnswerDialog(ctx, input.Accept, &input.Text)
-	case "travel":
-		_, err := running.Engine.Travel(ctx, engine.Trip{View: view, Step: input.Step})
-		return err
-	case "close":
-		if t != s.shown {
-			t.Set.Discard(t, fail.ErrRemoved)
-		}
-		return nil
-	case "open":
-		if !weburl.IsWeb(input.Text) {
-			return fail.Invalid("That is not a web address.")
-		}
-		address, _ := weburl.Resolve(input.Text)
-		return running.Engine.Navigate(ctx, engine.Navigation{View: view, URL: address})
-	}
-	return fail.Invalid("there is no input of the kind %.40q", input.Kind)
+	t.StopShowing()
 }

@@ -39,7 +39,7 @@ func (t *Tab) handle(from *store.Host, event engine.Event) {
 func (t *Tab) record(from *store.Host, event engine.Event) {
 	switch event.Kind {
 	case engine.LoadStarted:
-		t.state.Loading = true
+		t.state.Loading, t.state.Challenge = true, nil
 		t.state.LoadsStarted++
 	case engine.LoadCommitted:
 		t.logLoad(from, event)
@@ -48,6 +48,7 @@ func (t *Tab) record(from *store.Host, event engine.Event) {
 		t.state.LoadsEnded++
 		t.state.Commits++
 		t.dismissesDialogs = false
+		t.state.Chooser = nil
 	case engine.LoadFailed:
 		t.logLoad(from, event)
 		t.state.Loading, t.state.Failure = false, &event
@@ -92,6 +93,9 @@ func (t *Tab) takeMessage(event engine.Event) {
 		}
 	}
 	t.takeDebugging(sender, message)
+	if audience := t.Audience(); audience != nil && message.ForPerson != nil {
+		audience.Hear(t, sender, *message.ForPerson)
+	}
 	t.console.Total += message.Dropped
 	if level, text, ok := strings.Cut(message.Console, " "); ok {
 		kept := t.console.Messages[max(0, len(t.console.Messages)+1-maxConsoleMessages):]

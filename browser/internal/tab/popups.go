@@ -18,6 +18,8 @@ func (t *Tab) adoptPopup(from *store.Host, view string) {
 	options.View = view
 	popup := t.Set.newTab(store.NewID(), t.Storage, options)
 	popup.opener, popup.Journal, popup.host, popup.login = t, t.Journal, from, login
+	popup.viewing.source = t
+	popup.NoteUse()
 	popup.isBrief = t.IsBrief()
 	if len(t.relatives()) < MaxPopups && t.Set.open.Load() < Max-reserved && t.Storage.AddUser() {
 		popup.around = t.around

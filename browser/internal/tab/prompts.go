@@ -96,6 +96,10 @@ func (t *Tab) OfferLogin(login *schema.Credentials) {
 }
 
 func (t *Tab) answerChooser(from *store.Host, event engine.Event) {
+	if audience := t.Audience(); audience != nil && t.offered == nil && audience.Attends() {
+		t.state.Chooser = &event
+		return
+	}
 	files := t.offered
 	t.offered, t.state.ChooserRefused = nil, len(files) == 0 || (len(files) > 1 && !event.Multiple)
 	t.state.Choosers++
@@ -109,6 +113,9 @@ func (t *Tab) answerChallenge(from *store.Host, event engine.Event) {
 		if origin, err := engine.ParseOrigin(t.login.Origin); err == nil && origin.Covers(event.URL) {
 			answer.Accept, answer.Username, answer.Password = true, t.login.Username, t.login.Password
 		}
+	}
+	if !answer.Accept {
+		t.state.Challenge = &event
 	}
 	go store.Cleanup(from.Engine.Answer, answer)
 }

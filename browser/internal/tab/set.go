@@ -61,18 +61,20 @@ func (s *Set) Scratch(home *store.Storage) *Tab {
 // Make adds a tab with the storage and the view that a caller asks for. It loads nothing.
 func (s *Set) Make(params schema.OpenParams) (*Tab, error) {
 	var shared *store.Storage
+	var source *Tab
 	if params.ShareWith != "" {
 		other, err := s.Find(params.ShareWith)
 		if err != nil {
 			return nil, err
 		}
-		shared = other.Storage
+		shared, source = other.Storage, other
 	}
 	home, err := s.Store.Acquire(params, shared)
 	if err != nil {
 		return nil, err
 	}
 	made := s.newTab(store.NewID(), home, engine.ViewOptions{Width: params.Width, Height: params.Height, UserAgent: strings.TrimSpace(params.UserAgent)})
+	made.viewing.source = source
 	if err := s.add(made); err != nil {
 		s.Store.Release(home)
 		return nil, err

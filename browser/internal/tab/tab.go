@@ -41,6 +41,7 @@ type Tab struct {
 	// Carried has no lock: only the call whose turn it is may touch it.
 	Carried Carried
 	file    savedFile
+	viewing viewing
 
 	// mu guards the fields below, and those of the tab's frames. Events need it, so it is never held
 	// across a call to the engine.
@@ -66,6 +67,7 @@ type Tab struct {
 	// hide ends the showing of the tab to a person. It is nil when none can see it.
 	hide    func()
 	showing schema.Showing
+	atEnd   []func()
 }
 
 // State is the part of a tab that a call copies, to compare it later.
@@ -75,6 +77,8 @@ type State struct {
 	// Ended is why the tab is gone, and Crashed why its page is.
 	Ended, Crashed error
 	Dialog         *engine.Event
+	// Chooser waits for a person. Challenge is the latest that this load had no login for.
+	Chooser, Challenge *engine.Event
 
 	// Asleep says that the tab was resumed, and that its page has yet to be loaded.
 	Asleep bool
@@ -191,12 +195,17 @@ func (t *Tab) Info() schema.BrowserInfo {
 func (t *Tab) end(why error) {
 	_ = t.Keep()
 	t.StopShowing()
+	var atEnd []func()
 	t.update(func() {
 		if t.state.Ended == nil {
 			t.state.Ended = why
 		}
 		t.interruptCall(why)
+		atEnd, t.atEnd = t.atEnd, nil
 	})
+	for _, run := range atEnd {
+		run()
+	}
 }
 
 // ownPage matches the address of a page that an engine shows in place of one that failed.

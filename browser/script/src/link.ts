@@ -5,6 +5,8 @@
 export const SECRET = '__WEBSKIFF_SECRET__';
 /** Dispatched on an element by the page world, with its listeners as `detail`. */
 export const LISTENERS_EVENT = `${SECRET}-listeners`;
+/** Dispatched on a field by the page world, in place of its showPicker. */
+export const PICKER_EVENT = `${SECRET}-picker`;
 /** Dispatched on the document by the isolated world, if it starts second. */
 export const HELLO_EVENT = `${SECRET}-hello`;
 
@@ -34,8 +36,9 @@ export type Question =
   | 'saving'
   | 'writes'
   | 'checking'
+  | 'attend'
   | 'passkey'
   | 'evaluate';
 
 /** The page world's news. */
-export type News = 'root' | 'console' | 'problem' | 'failure' | 'note' | 'traffic' | 'passkey' | 'evaluated';
+export type News = 'root' | 'console' | 'problem' | 'failure' | 'note' | 'traffic' | 'passkey' | 'copied' | 'evaluated';

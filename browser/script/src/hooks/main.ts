@@ -13,6 +13,7 @@ import { offerKit } from './kit.ts';
 import { hookListeners, tellListeners } from './listeners.ts';
 import { hookMethod, whenSettled } from './natives.ts';
 import { hookNetwork } from './network.ts';
+import { hookPerson, offerPicker } from './person.ts';
 import { hookPickers } from './pickers.ts';
 import { hookPorts } from './ports.ts';
 import { hookRequestsToBrowser } from './requests.ts';
@@ -51,6 +52,7 @@ function install(): void {
   hookRequestsToBrowser();
   hookClipboard();
   hookPickers();
+  hookPerson();
   hookMethod(Element.prototype, 'attachShadow', (call) => {
     const root = call() as ShadowRoot;
     showRoot(root);
@@ -58,8 +60,8 @@ function install(): void {
   });
   // A native picker would block the engine. File choosers reach the host, and so may open.
   for (const prototype of [HTMLInputElement.prototype, HTMLSelectElement.prototype]) {
-    hookMethod<{ type: string }>(prototype, 'showPicker', (call, field) =>
-      field.type === 'file' ? call() : undefined,
+    hookMethod<EventTarget & { type: string }>(prototype, 'showPicker', (call, field) =>
+      field.type === 'file' ? call() : offerPicker(field),
     );
   }
 

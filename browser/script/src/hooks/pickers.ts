@@ -3,6 +3,7 @@
 
 import { currentCause, isWatched } from './cause.ts';
 import { hookMethod, listen } from './natives.ts';
+import { isAttended } from './person.ts';
 import { note } from './requests.ts';
 
 interface PickerOptions {
@@ -70,7 +71,9 @@ function pickFiles({ multiple = false }: PickerOptions): Promise<FileSystemFileH
 
 export function hookPickers(): void {
   const replace = (name: string, pick: (options: PickerOptions) => Promise<unknown>): void =>
-    hookMethod(window, name, (call, _self, [options]) => (isWatched(currentCause()) ? pick(options ?? {}) : call()));
+    hookMethod(window, name, (call, _self, [options]) =>
+      isWatched(currentCause()) || isAttended() ? pick(options ?? {}) : call(),
+    );
   replace('showOpenFilePicker', pickFiles);
   replace('showSaveFilePicker', async ({ suggestedName }) => handleOf(new File([], suggestedName || 'download')));
   replace('showDirectoryPicker', async () => {

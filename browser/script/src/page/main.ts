@@ -26,6 +26,10 @@ import { flushConsole, forwardConsole } from './console.ts';
 import { content, frameOrigin, heading, html, legible } from './content.ts';
 import { isDeaf } from './measure/dom.ts';
 import { linkFrames, token } from './measure/frames.ts';
+import { attend } from './person/attend.ts';
+import { listenForCopies, personPaste } from './person/clipboard.ts';
+import { listenForPickers, pick } from './person/pickers.ts';
+import { swipeAt } from './person/swipe.ts';
 import { checkReadings } from './reading.ts';
 import { words } from './render/lines.ts';
 import { countResources, resources } from './resources.ts';
@@ -60,6 +64,7 @@ const commands: { [Name in keyof Commands]: (params: Commands[Name]['params']) =
   answerPasskey,
   area,
   assign,
+  attend,
   begin,
   beginPick,
   checkAssigned,
@@ -93,6 +98,8 @@ const commands: { [Name in keyof Commands]: (params: Commands[Name]['params']) =
   news,
   nextFrame,
   paste,
+  personPaste,
+  pick,
   pickState,
   placeFrame,
   readBack,
@@ -109,6 +116,7 @@ const commands: { [Name in keyof Commands]: (params: Commands[Name]['params']) =
   stableTarget,
   submitButton,
   submitForm,
+  swipeAt,
   takeDragResult,
   verdict,
   wheelPoint,
@@ -140,6 +148,8 @@ function listen(): void {
   listenForDrags();
   listenForSignals();
   listenForLeaving();
+  listenForPickers();
+  listenForCopies();
   listenToRoot(document);
   document.addEventListener('DOMContentLoaded', onParsed);
   // An adopted tab was parsed long ago.

@@ -81,5 +81,10 @@ export function work({ resources, staying }: WorkParams): Busy {
   const isNew = (node: Node): boolean => !watch?.before.boxes.get(node)?.chars;
   watch?.passing.look(watch.changes.fresh.splice(0).filter(isNew));
   const awaits = awaited(watch, resources);
-  return { awaits, version, blank: awaits !== '' && !watch && isBlank(), saving: watch ? Number(ask('saving')) || 0 : 0 };
+  return {
+    awaits,
+    version,
+    blank: awaits !== '' && !watch && isBlank(),
+    saving: watch ? Number(ask('saving')) || 0 : 0,
+  };
 }
