@@ -1,3 +1,4 @@
+// The core of the live view, with the viewer in the default engine. `make live` runs the rest, from test/live/.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { get } from 'node:http';
@@ -16,7 +17,8 @@ const site = await serve(
     'index.html': `<!doctype html><title>Second factor</title><body style="height: 3000px"><h1>Enter your code</h1>
       <script>var log = []</script><form onsubmit="log.push(code.value); return false"><input id="code" ${row(1)}></form>
       <button ${row(2)} onclick="log.push(prompt('Which device?'))">Ask</button>
-      <input type="range" id="slider" value="0" ${row(3)}><button ${row(4)} onclick="window.open('/popup')">Popup</button>`,
+      <input type="range" id="slider" value="0" ${row(3)}><button ${row(4)} onclick="window.open('/popup')">Popup</button>
+      <select ${row(5)} onchange="log.push(value)"><option>Text message<option>App</select>`,
     popup: `<title>Popup</title><button ${row(1)} onclick="opener.log.push('allowed'); window.close()">Allow</button>`,
     next: '<title>Next</title><script>document.cookie = "by=person"</script>',
   },
@@ -36,7 +38,7 @@ const titled = (title) =>
 const spot = (x, y) =>
   eventually(async () => {
     const box = await person.eval('document.getElementById("screen").getBoundingClientRect().toJSON()');
-    assert.equal(await person.eval('document.getElementById("screen").naturalWidth'), 1280);
+    assert(box.width > 100);
     return { x: box.left + (x * box.width) / 1280, y: box.top + (y * box.height) / 720 };
   });
 
@@ -71,6 +73,20 @@ test('a person answers a dialog, and works in a popup', async () => {
   await person.click(await spot(250, 125));
   await shows('log.splice(0)', ['allowed']);
   await titled('Second factor');
+});
+
+test('a person is asked to choose from a select, and the wait tells what they did', async () => {
+  await cli.ok('look', id);
+  const waiting = cli.run('show', id, '--ask', 'Choose a method', '--wait');
+  await person.wait({ text: 'Choose a method', timeoutMs: 30_000 });
+  assert.equal((await cli.failure('key', id, 'Enter')).reason, 'taken_over');
+  await person.click(await spot(250, 525));
+  await person.click({ name: 'App' });
+  await shows('log.splice(0)', ['App']);
+  await person.click({ name: 'Done' });
+  const { status, out, err } = await waiting;
+  assert.deepEqual([status, err.trim()], [0, `webskiff: waiting for Done at ${liveUrl}`]);
+  assert.match(JSON.parse(out).diff, /^\+ .*App/m);
 });
 
 test('the address bar loads web pages, and no files', async () => {

@@ -9,7 +9,7 @@ const between = (from, to, count = 6) =>
   }));
 
 test('a drag ends where it was dropped, however quick, and outside the picture too', async (t) => {
-  const { person, shows, logs } = await watch(
+  const { person, shows } = await watch(
     t,
     `<input type=range id=slider value=0 ${row(1)} onchange="log.push(+value)">
      <script>onmousemove = () => { for (const end = Date.now() + 30; Date.now() < end; ); }</script>`,
@@ -21,12 +21,12 @@ test('a drag ends where it was dropped, however quick, and outside the picture t
     ...between(start, middle, 30).map((point) => person.mouse('mouseMoved', point)),
     person.mouse('mouseReleased', middle),
   ]);
-  await shows('log.length === 1 && Math.abs(log.pop() - 50) <= 2', true);
+  await shows('log.length === 1 && Math.abs(log[0] - 50) <= 2', true);
   await person.mouse('mousePressed', middle);
   await person.mouse('mouseMoved', await person.spot(270, 125));
   // Over the list of steps, with no move there first.
   await person.mouse('mouseReleased', { x: 1150, y: 20 });
-  await logs(100);
+  await shows('log.slice(1)', [100]);
 });
 
 test('keys and clicks keep their order, and a busy page loses none', async (t) => {

@@ -143,8 +143,13 @@ export async function watch(t, body, { files, device, through = (address) => add
   const { liveUrl } = await staged.page.show({ web: true });
   const person = await visit(t, await through(liveUrl), device);
   await person.titled('Start');
-  const shows = (script, expected) =>
-    eventually(async () => assert.deepEqual(await staged.page.eval(script), expected));
+  const shows = async (script, expected) => {
+    const holds = `JSON.stringify(${script}) === ${JSON.stringify(JSON.stringify(expected))}`;
+    // A dialog whose answer is under way refuses the wait. After a timeout, the assertion says what was there.
+    const wait = () => staged.page.wait({ script: holds, timeoutMs: 20_000 });
+    await eventually(() => wait().catch((error) => assert.equal(error.reason, 'timeout')));
+    assert.deepEqual(await staged.page.eval(script), expected);
+  };
   const logs = async (...entries) => {
     await shows('log', entries);
     await staged.page.eval('log.length = 0');

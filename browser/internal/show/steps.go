@@ -37,9 +37,17 @@ func (l *steps) add(step live.Step) *entry {
 	l.serial++
 	l.revision++
 	step.Serial, step.Time = l.serial, time.Now().UnixMilli()
+	// A caller that polls would push all else out of the list.
+	if last := len(l.kept) - 1; last >= 0 && repeats(l.kept[last].step, step) {
+		step.Serial, l.kept = l.kept[last].step.Serial, l.kept[:last]
+	}
 	added := &entry{step: step, revision: l.revision}
 	l.kept = append(l.kept[max(0, len(l.kept)+1-maxSteps):], added)
 	return added
+}
+
+func repeats(last, next live.Step) bool {
+	return last.State == "read" && last.Tab == next.Tab && last.Verb == next.Verb && last.Target == next.Target && last.Detail == next.Detail
 }
 
 func (l *steps) start(t *tab.Tab, step live.Step) {
