@@ -93,6 +93,8 @@ export interface BrowserInfo {
   url: string;
   width: number;
   height: number;
+  /** After browser.resize, what page.layout would say, if there are faults. */
+  layout?: string;
   profile?: string;
   /** The browser whose page opened this one. */
   opener?: string;
@@ -166,6 +168,8 @@ export interface ConsoleMessage {
   /** One of debug, log, info, warn and error. */
   level: string;
   text: string;
+  /** An error's frames, innermost first and one a line, as file:line:column. They go through source maps. */
+  stack?: string;
 }
 
 /** ConsoleParams choose what happens to the messages. */
@@ -325,6 +329,11 @@ export interface Download {
   error?: string;
 }
 
+/** DownloadList holds a browser's latest 100 downloads, oldest first. */
+export interface DownloadList {
+  downloads: Download[];
+}
+
 /** DragParams name what is dragged, and either where to or how far. */
 export interface DragParams {
   /** The browser's id. */
@@ -337,6 +346,58 @@ export interface DragParams {
   deltaX?: number;
   /** CSS pixels down. */
   deltaY?: number;
+}
+
+/** EmulateParams change what they give, and leave the rest. */
+export interface EmulateParams {
+  /** The browser's id. */
+  browser: string;
+  /** How long the call may take: by default 5 s, or 15 s for a navigation. */
+  timeoutMs?: number;
+  colorScheme?: 'light' | 'dark';
+  reducedMotion?: boolean;
+  offline?: boolean;
+  /** An IANA name, such as Asia/Tokyo. */
+  timezone?: string;
+  /** The position that pages get. It is granted, unless permissions is given without it. */
+  geolocation?: Geolocation;
+  /** All that pages are granted. An empty list takes them back. */
+  permissions?: ('geolocation' | 'notifications' | 'clipboard-read' | 'clipboard-write')[];
+  /** Extra request headers, in place of earlier ones. They go only to headerOrigins. */
+  headers?: Record<string, string>;
+  /** Written as for allowedOrigins; by default the origin of the present page. */
+  headerOrigins?: string[];
+  /** Sets the size, the pixel ratio, touch and the user agent. */
+  device?: 'iphone' | 'iphone-se' | 'android' | 'ipad' | 'desktop';
+  /** A virtual authenticator makes and gives passkeys, with no person. */
+  passkeys?: boolean;
+  /** First undo all earlier emulation. */
+  reset?: boolean;
+}
+
+/** Emulated is all the emulation that now holds. The values of headers are masked. */
+export interface Emulated {
+  colorScheme?: 'light' | 'dark';
+  reducedMotion?: boolean;
+  offline?: boolean;
+  /** An IANA name, such as Asia/Tokyo. */
+  timezone?: string;
+  /** The position that pages get. It is granted, unless permissions is given without it. */
+  geolocation?: Geolocation;
+  /** All that pages are granted. An empty list takes them back. */
+  permissions?: ('geolocation' | 'notifications' | 'clipboard-read' | 'clipboard-write')[];
+  /** Extra request headers, in place of earlier ones. They go only to headerOrigins. */
+  headers?: Record<string, string>;
+  /** Written as for allowedOrigins; by default the origin of the present page. */
+  headerOrigins?: string[];
+  /** Sets the size, the pixel ratio, touch and the user agent. */
+  device?: 'iphone' | 'iphone-se' | 'android' | 'ipad' | 'desktop';
+  /** A virtual authenticator makes and gives passkeys, with no person. */
+  passkeys?: boolean;
+  /** Where the engine's emulation stops short. */
+  message?: string;
+  /** After a change of device, what page.layout would say, if there are faults. */
+  layout?: string;
 }
 
 /** EngineChoice names another engine than the server's own. A network client may not. */
@@ -373,6 +434,46 @@ export interface Evaluated {
 export interface Evidence {
   quote: string;
   url: string;
+}
+
+/** ExtractParams say which rows are wanted. */
+export interface ExtractParams {
+  /** The browser's id. */
+  browser: string;
+  /** How long the call may take: by default 5 s, or 15 s for a navigation. */
+  timeoutMs?: number;
+  /** The table or list, something in it, or its heading. By default, the page's largest. */
+  target?: Target;
+  /** Scroll through a list that draws or loads its rows as they are reached. */
+  all?: boolean;
+  /** The control to click for each further page. */
+  next?: Target;
+  /** The most rows: by default 10,000, or in MCP 200. */
+  maxRows?: number;
+  /** Add a column of addresses after each column of links. */
+  links?: boolean;
+  /** Return csv, and no rows. */
+  csv?: boolean;
+}
+
+/** Extracted is a table, a grid or a repeated list. */
+export interface Extracted {
+  browser: string;
+  title: string;
+  url: string;
+  /** The browser had been closed, and was opened again from what was saved. Older numbers are stale. */
+  resumed?: boolean;
+  columns: string[];
+  /** Each has a text for every column. */
+  rows?: Record<string, string>[];
+  /** A cell that a spreadsheet would take for a formula starts with an apostrophe. */
+  csv?: string;
+  /** How many rows there are in all, where that is known. */
+  total?: number;
+  /** These are all the rows. */
+  complete: boolean;
+  /** What is missing, and how to get it. */
+  message?: string;
 }
 
 /** File is a saved file, or its bytes. */
@@ -419,6 +520,22 @@ export interface FillParams {
 export interface FormField {
   target: Target;
   text: string;
+}
+
+/** Fulfillment is a response that no server gave. */
+export interface Fulfillment {
+  /** 200 by default. */
+  status?: number;
+  /** Content-Type is by default JSON, HTML or plain text, as the body looks. */
+  headers?: Record<string, string>;
+  /** Text, of at most 1 MiB. */
+  body?: string;
+}
+
+/** Geolocation is a position, in degrees. */
+export interface Geolocation {
+  latitude: number;
+  longitude: number;
 }
 
 /** Journal holds the latest 500 successful actions of a browser and its popups, oldest first. */
@@ -471,6 +588,12 @@ export interface KeyParams {
   key: string;
   /** Focus this first. */
   target?: Target;
+}
+
+/** Layout is what is wrong with a page at its present size. */
+export interface Layout {
+  /** One fault a line, or that there is none. */
+  layout: string;
 }
 
 /** Limits end a run as budget_exceeded. */
@@ -565,6 +688,59 @@ export interface MouseParams {
   button?: 'left' | 'right' | 'middle';
 }
 
+/** Network lists requests, oldest first. Cookies, tokens and passwords are masked. */
+export interface Network {
+  requests: NetworkRequest[];
+  /** How many match. */
+  total: number;
+  /** What was cut, dropped or never kept, and how to get it. */
+  message?: string;
+  /** This and the next four are given for one request. */
+  requestHeaders?: Record<string, string>;
+  requestBody?: string;
+  responseHeaders?: Record<string, string>;
+  responseBody?: string;
+  /** A WebSocket's latest messages. */
+  messages?: SocketMessage[];
+  /** The absolute path of the HAR file. */
+  har?: string;
+}
+
+/** NetworkParams choose requests from the log. */
+export interface NetworkParams {
+  /** The browser's id. */
+  browser: string;
+  /** How long the call may take: by default 5 s, or 15 s for a navigation. */
+  timeoutMs?: number;
+  /** Only those whose method, address, status or type holds this text, in which * stands for anything. */
+  find?: string;
+  /** Only those that got no answer, or a status from 400. */
+  failed?: boolean;
+  /** Give this request with its headers, bodies and WebSocket messages. */
+  request?: number;
+  /** List every match. By default a long list is cut to 50. */
+  all?: boolean;
+  /** Also save every match to this file, as HAR 1.2. */
+  har?: string;
+  /** Forget all requests afterwards. */
+  clear?: boolean;
+}
+
+/** NetworkRequest is one request. With neither status nor error, it is under way. */
+export interface NetworkRequest {
+  id: number;
+  method: string;
+  url: string;
+  status?: number;
+  /** One of document, fetch, xhr, websocket, eventsource, script, stylesheet, image, font, media and other. */
+  type: string;
+  /** How long it took, or has taken so far. */
+  ms: number;
+  error?: string;
+  /** A rule of page.route applied to it. */
+  routed?: boolean;
+}
+
 /** None is an empty object. */
 export interface None {
 }
@@ -645,8 +821,12 @@ export interface Opened {
 export interface OriginStorage {
   origin: string;
   localStorage: StorageItem[];
+  /** Not Playwright's. It goes to the documents of the load that browser.open starts. */
+  sessionStorage?: StorageItem[];
   /** The origin's databases, in Playwright's form. */
   indexedDB?: unknown[];
+  /** Playwright's copy of the origin's private files. It is left out, with a warning. */
+  opfs?: unknown[];
 }
 
 /** Outcome says what an action did, or why it was refused. */
@@ -660,7 +840,7 @@ export interface Outcome {
   url: string;
   /** The browser had been closed, and was opened again from what was saved. Older numbers are stale. */
   resumed?: boolean;
-  /** Why it was refused: stale, covered, hidden, moving, disabled, not_editable, not_focusable, not_found, ambiguous, invalid_value, truncated, focus_lost, native_picker, not_toggle, not_form, not_dropped, no_chooser, no_dialog, no_history, dialog_open, not_delivered, wrong_origin, secret_needed, checkpoint_failed or timeout. */
+  /** Why it was refused: stale, covered, hidden, moving, disabled, not_editable, not_focusable, not_found, ambiguous, invalid_value, truncated, focus_lost, native_picker, not_toggle, not_form, not_dropped, no_chooser, no_dialog, no_history, dialog_open, not_delivered, wrong_origin, secret_needed, checkpoint_failed, taken_over or timeout. */
   reason?: string;
   /** What to do next, or what a diff cannot show. */
   message?: string;
@@ -758,6 +938,34 @@ export interface Resource {
   /** What asked for it: img, script, link, css, fetch, iframe and so on. */
   type: string;
   url: string;
+}
+
+/** RouteParams add or remove one rule. With no url, the rules are only listed. */
+export interface RouteParams {
+  /** The browser's id. */
+  browser: string;
+  /** How long the call may take: by default 5 s, or 15 s for a navigation. */
+  timeoutMs?: number;
+  /** How the address ends, with or without its query, as in /api/cart. * stands for anything. */
+  url?: string;
+  /** Only requests with this method. */
+  method?: string;
+  /** Answer with this, and do not ask the server. */
+  fulfill?: Fulfillment;
+  /** Fail as a lost connection does. */
+  abort?: boolean;
+  /** Hold the request this long first. Alone, it then goes to the server. */
+  delayMs?: number;
+  /** Remove the rules for url, or with no url all rules. */
+  remove?: boolean;
+}
+
+/** Routes are a browser's rules. The first that matches a request decides. */
+export interface Routes {
+  /** Each as in "POST /api/cart: 503", newest first. */
+  routes: string[];
+  /** Which requests the engine leaves out. */
+  message?: string;
 }
 
 /** RunEvent is news of a run that is under way. */
@@ -927,6 +1135,10 @@ export interface ShowParams {
   web?: boolean;
   /** The loopback page's port; by default any free one. */
   port?: number;
+  /** What the person should do. It hands the browser over: actions are refused until they press Done. */
+  ask?: string;
+  /** Return when the person presses Done, with what has changed. The timeout is then 10 minutes by default. */
+  wait?: boolean;
 }
 
 /** Showing says where a person can see the browser. */
@@ -936,12 +1148,23 @@ export interface Showing {
   window?: boolean;
   /** The loopback page. Whoever has this address controls the browser. */
   liveUrl?: string;
+  /** The person has pressed Done. Only a wait has this and what follows. */
+  done?: boolean;
+  title?: string;
+  url?: string;
+  /** The outline's lines that went (-) and came (+). After a navigation, the start of the new page. */
+  diff?: string;
+  /** The tabs that were opened meanwhile, and are still open. */
+  opened?: string[];
+  dialog?: Dialog;
 }
 
 /** Size is a viewport, in CSS pixels. */
 export interface Size {
   width: number;
   height: number;
+  /** After browser.resize, what page.layout would say, if there are faults. */
+  layout?: string;
 }
 
 /** Snapshot is the page as data. Its text and actions are whole, or the call fails as too_large. */
@@ -979,6 +1202,16 @@ export interface SnapshotParams {
   selectors?: boolean;
 }
 
+/** SocketMessage is one message on a WebSocket. */
+export interface SocketMessage {
+  /** The page sent it. Otherwise the page received it. */
+  sent?: boolean;
+  /** Milliseconds since the socket was opened. */
+  ms: number;
+  /** Its text, or the size of binary data. */
+  data: string;
+}
+
 /** Step is one tool call of a run. */
 export interface Step {
   tool: string;
@@ -1004,6 +1237,8 @@ export interface StorageItem {
 export interface StorageState {
   cookies?: Cookie[];
   origins?: OriginStorage[];
+  /** Playwright's passkeys. They are left out, with a warning. */
+  credentials?: unknown[];
   /** What an export had to leave out. An import ignores it. */
   errors?: string[];
 }
@@ -1016,6 +1251,8 @@ export interface StorageStateParams {
   timeoutMs?: number;
   /** Include IndexedDB, where some sites keep their login. */
   indexedDB?: boolean;
+  /** Include the session storage of the page and its frames. */
+  sessionStorage?: boolean;
 }
 
 /** Tab is a tab of the user's own browser. */
@@ -1103,7 +1340,7 @@ export interface UploadParams {
   /** How long the call may take: by default 5 s, or 15 s for a navigation. */
   timeoutMs?: number;
   target: Target;
-  /** Paths, on the server's machine. */
+  /** Paths, on the server's machine. A folder field takes one folder. */
   files: string[];
 }
 
@@ -1173,6 +1410,8 @@ export interface Methods {
   'page.text': { params: ContentParams; result: Content };
   /** Reads the document's present HTML, without password values. */
   'page.html': { params: ContentParams; result: Content };
+  /** Reads a table, a grid or a repeated list as rows, and says whether it has them all. */
+  'page.extract': { params: ExtractParams; result: Extracted };
   /** Lists the latest console messages and uncaught errors. */
   'page.console': { params: ConsoleParams; result: Console };
   /** Says what a target is, and how a script can name it. */
@@ -1221,6 +1460,16 @@ export interface Methods {
   'page.cookies': { params: CookiesParams; result: CookieList };
   /** Exports cookies and local storage as Playwright's storage-state JSON. */
   'page.storageState': { params: StorageStateParams; result: StorageState };
+  /** Lists the requests of the page and its frames, or gives one with its headers and bodies. */
+  'page.network': { params: NetworkParams; result: Network };
+  /** Answers, fails or delays matching requests without the server. It lasts across loads. */
+  'page.route': { params: RouteParams; result: Routes };
+  /** Changes an open browser's device, colour scheme, time zone, position, permissions or network, or gives it passkeys. */
+  'page.emulate': { params: EmulateParams; result: Emulated };
+  /** Says what overflows the viewport sideways, and which controls are cut off or covered. */
+  'page.layout': { params: Call; result: Layout };
+  /** Lists the files that the browser has saved, or is saving. */
+  'page.downloads': { params: Call; result: DownloadList };
   /** Gives a task to a model, and returns its answer with evidence that code has checked. */
   'agent.run': { params: RunParams; result: RunResult };
   /** Describes the command line's daemon. No other server has this method. */

@@ -73,6 +73,11 @@ export interface Assigned {
   value?: string;
 }
 
+/** AttendParams say whose input comes next. */
+export interface AttendParams {
+  person: boolean;
+}
+
 /** Begun describes a frame as its watch begins. */
 export interface Begun {
   url: string;
@@ -110,6 +115,14 @@ export interface Changes {
   passwords?: string[];
   /** Frames are the tokens of the child frames, for news. */
   frames?: string[];
+}
+
+/** Choice is one line of a menu. */
+export interface Choice {
+  label: string;
+  group?: string;
+  selected?: boolean;
+  disabled?: boolean;
 }
 
 /** Combobox is the state of a select that a page has built itself. */
@@ -211,6 +224,11 @@ export interface EvaluateParams {
   body: string;
 }
 
+/** ExpectFolderParams begin or end the expectation. */
+export interface ExpectFolderParams {
+  on: boolean;
+}
+
 /** Facts are what an action must know of its target. */
 export interface Facts {
   label: Span[];
@@ -228,6 +246,13 @@ export interface Facts {
   multiline: boolean;
   /** Combobox says that it is a select which the page has built itself. */
   combobox: boolean;
+}
+
+/** Faults are those of one frame's layout. */
+export interface Faults {
+  lines: Span[][];
+  /** Frames are the tokens of the child frames that are shown. */
+  frames: string[];
 }
 
 /** FocusParams name the element that gets the keyboard. */
@@ -252,6 +277,15 @@ export interface Focused {
   guards?: boolean;
 }
 
+/** ForPerson is what a frame tells the person who attends it. One field is set. */
+export interface ForPerson {
+  picker?: Picker;
+  /** Copied is what the page put on the clipboard. */
+  copied?: string;
+  /** Invalid is why a form was not sent, which a browser would say in a bubble. */
+  invalid?: string;
+}
+
 /** Found is what one frame has for a query. */
 export interface Found {
   /** Rank is higher for a looser match. Only the best rank counts, across all frames. */
@@ -260,6 +294,13 @@ export interface Found {
   near: Span[][];
   /** Frames are the tokens of the child frames to search next. */
   frames: string[];
+}
+
+/** FoundMap is a source map, without the sources' text. It is empty where there is none. */
+export interface FoundMap {
+  /** URL is what its sources are relative to. */
+  url?: string;
+  json?: string;
 }
 
 /** FrameAction is a control with its frame's id for it, or else the token of a child frame. */
@@ -272,6 +313,11 @@ export interface FrameAction {
 /** FrameRef names a child frame. */
 export interface FrameRef {
   token: string;
+}
+
+export interface Geolocation {
+  latitude: number;
+  longitude: number;
 }
 
 /** GiveFilesParams hold files, whose data is in base64. */
@@ -379,8 +425,13 @@ export interface Message {
   origin?: string;
   /** Console is a level, a space, and what the page logged. */
   console?: string;
+  /** Stack comes with an error on the console, as the engine wrote it. */
+  stack?: string;
+  traffic?: Traffic;
+  passkey?: PasskeyRequest;
   /** Dropped counts the console messages that were not sent. */
   dropped?: number;
+  forPerson?: ForPerson;
 }
 
 /** Named is a target that names an element alone in its frame, if there is one. */
@@ -393,6 +444,25 @@ export interface Named {
 /** NewsParams say whether a watch that was left open goes on. */
 export interface NewsParams {
   last?: boolean;
+}
+
+/** Overrides are the settings of the script that stands in for what an engine cannot emulate. */
+export interface Overrides {
+  routes?: Route[];
+  /** Allowed is a regular expression for the addresses that a route may answer for. */
+  allowed?: string;
+  headers?: Record<string, string>;
+  /** HeadersFor is a regular expression for the addresses that get Headers. */
+  headersFor?: string;
+  offline?: boolean;
+  timezone?: string;
+  scale?: number;
+  touch?: boolean;
+  geolocation?: Geolocation;
+  permissions?: string[];
+  passkeys?: boolean;
+  /** Sessions hold session storage to start with. */
+  sessions?: Session[];
 }
 
 /** PageContent is one frame's reading. */
@@ -421,9 +491,72 @@ export interface PageHeading {
   scrollY: number;
 }
 
+/** PasskeyAnswer is a credential, or else the name and message of a DOMException. */
+export interface PasskeyAnswer {
+  id: number;
+  error?: string;
+  message?: string;
+  credential?: string;
+  clientDataJSON?: string;
+  authenticatorData?: string;
+  attestationObject?: string;
+  publicKey?: string;
+  signature?: string;
+  userHandle?: string;
+}
+
+/** PasskeyRequest is a call of navigator.credentials. Bytes are base64url, here and in the answer. */
+export interface PasskeyRequest {
+  id: number;
+  /** Origin is set by the isolated world, so a page cannot choose it. */
+  origin: string;
+  create?: boolean;
+  rpId?: string;
+  challenge: string;
+  user?: string;
+  /** Algorithms are those that a new key may have, by their COSE numbers. */
+  algorithms?: number[];
+  /** Listed are the credentials to exclude from making, or to allow for signing. */
+  listed?: string[];
+}
+
 /** PasteParams hold plain text. */
 export interface PasteParams {
   text: string;
+}
+
+/** PersonPasteParams hold the text of the person's clipboard. */
+export interface PersonPasteParams {
+  text: string;
+}
+
+/** PersonPasted is what became of a paste event. */
+export interface PersonPasted {
+  /** Frame is the token of the child frame that has the keyboard. No event was sent here. */
+  frame?: string;
+  /** Insert is the text that the page left to the browser. */
+  insert?: string;
+}
+
+/** PickParams hold the place of a choice in its menu, or else an input's value. */
+export interface PickParams {
+  index: number;
+  value: string;
+}
+
+/** Picker is a menu or a picker that the system would have drawn. */
+export interface Picker {
+  /** Type is "menu"; "suggestions", for a menu that leaves the keyboard to the page; or else the type of an input. */
+  type: string;
+  label: string;
+  /** Area is the field's place, in the main frame only. */
+  area?: Rect;
+  choices?: Choice[];
+  /** Value, Min, Max and Step are those of an input. */
+  value?: string;
+  min?: string;
+  max?: string;
+  step?: string;
 }
 
 /** Point is in CSS pixels from the top left of a viewport. */
@@ -437,6 +570,10 @@ export interface Problem {
   text: string;
   /** Request is the address of the request. */
   request?: string;
+  /** Body is the start of its response. */
+  body?: string;
+  /** Stack is the exception's, as the engine wrote it. */
+  stack?: string;
 }
 
 /** Query is a target, as one frame searches for it. */
@@ -487,6 +624,40 @@ export interface Resource {
   url: string;
 }
 
+export interface Route {
+  pattern: string;
+  method?: string;
+  delayMs?: number;
+  abort?: boolean;
+  status?: number;
+  headers?: Record<string, string>;
+  body?: string;
+}
+
+/** RowsParams say which rows are meant. With none of the first three, they are the frame's most substantial. */
+export interface RowsParams {
+  /** Near is the id of an element that holds them, lies in them or heads them. */
+  near?: number;
+  /** Same is an earlier sheet's ID, and Like its Kind, for when that element has gone. */
+  same?: number;
+  like?: string;
+  links?: boolean;
+}
+
+/** ScrollAxis is where a pane is scrolled to, how far it can go, and how much of it shows. */
+export interface ScrollAxis {
+  offset: number;
+  most: number;
+  shown: number;
+}
+
+/** ScrollRowsParams give a sheet's ID, and its offsets. */
+export interface ScrollRowsParams {
+  id: number;
+  down: number;
+  across: number;
+}
+
 /** SeekParams name an option. */
 export interface SeekParams {
   text: string;
@@ -499,6 +670,63 @@ export interface SentFile {
   name: string;
   type: string;
   data: string;
+}
+
+/** Session is one origin's session storage. */
+export interface Session {
+  origin: string;
+  items: StorageItem[];
+}
+
+/** Sheet is the drawn part of a table or a list. Where there is none, its ID is 0. */
+export interface Sheet {
+  id: number;
+  /** Kind is the same for the pages of one table. */
+  kind: string;
+  isList?: boolean;
+  /** Weight says how much it holds, to choose between frames. */
+  weight: number;
+  columns: SheetColumn[];
+  rows: SheetRow[];
+  /** RowCount and ColumnCount are what the page declares, or 0. */
+  rowCount: number;
+  columnCount: number;
+  /** Undrawn says that scrolling draws more rows, and Cut that the page was too large to read whole. */
+  undrawn?: boolean;
+  cut?: boolean;
+  down: ScrollAxis;
+  across: ScrollAxis;
+  /** Pager names a control that seems to lead to more rows. */
+  pager?: Span[];
+  /** OtherTables counts the tables that were passed over. */
+  otherTables: number;
+  frames: string[];
+  passwords: string[];
+}
+
+/** SheetCell is a cell that is not empty. */
+export interface SheetCell {
+  key: string;
+  text: string;
+  link?: string;
+}
+
+/** SheetColumn is a table's column, or a field that a list's items have. */
+export interface SheetColumn {
+  key: string;
+  name: string;
+  /** Position orders a table's columns. */
+  position: number;
+}
+
+/** SheetRow is a row that is drawn. A list's item may have several cells with one key. */
+export interface SheetRow {
+  cells: SheetCell[];
+  /** Index is the place that the page declares for it, or 0. */
+  index?: number;
+  /** Top is the scroll offset that puts it at the top of its pane. */
+  top: number;
+  height: number;
 }
 
 /** Slider is the state of an ARIA slider. */
@@ -522,6 +750,11 @@ export interface Sought {
   count: number;
 }
 
+/** SourceMapParams name a script. */
+export interface SourceMapParams {
+  url: string;
+}
+
 /** Span is a stretch of one kind of text. */
 export interface Span {
   text: string;
@@ -542,6 +775,21 @@ export interface StorageItem {
   value: string;
 }
 
+/** SwipeParams say where a finger began, and which way it goes. */
+export interface SwipeParams {
+  x: number;
+  y: number;
+  sideways: boolean;
+}
+
+/** Swiped says what a finger does. */
+export interface Swiped {
+  drags: boolean;
+  /** Frame is the token of the child frame to ask instead, about the point Inner. */
+  frame?: string;
+  inner?: Point;
+}
+
 export interface Target {
   index?: number;
   selector?: string;
@@ -552,6 +800,32 @@ export interface Target {
   nth?: number;
   x?: number;
   y?: number;
+}
+
+/** Traffic is news of a request that a script made, or of a WebSocket. The first has Method and URL. */
+export interface Traffic {
+  /** ID is unique in its document. */
+  id: number;
+  /** At is the time of the news, in Unix milliseconds. */
+  at: number;
+  method?: string;
+  url?: string;
+  type?: string;
+  /** The headers are one a line, as in HTTP. */
+  requestHeaders?: string;
+  responseHeaders?: string;
+  requestBody?: string;
+  /** ResponseBody may be empty, and is left out where it was not read. */
+  responseBody?: string;
+  /** Cut says that the body in this news is only the start. */
+  cut?: boolean;
+  status?: number;
+  error?: string;
+  /** Message is one on a WebSocket, which the page received unless Sent is set. */
+  message?: string;
+  sent?: boolean;
+  /** Skipped counts the messages before it that were not passed on. */
+  skipped?: number;
 }
 
 /** Typed is what the fields that were typed into hold. */
@@ -573,9 +847,15 @@ export interface WorkParams {
   staying: boolean;
 }
 
-/** WriteStorageParams hold the items to set. */
+/** WriteStorageParams hold the items to set, and the names of those to remove. */
 export interface WriteStorageParams {
-  items: StorageItem[];
+  items?: StorageItem[];
+  removed?: string[];
+}
+
+/** ZoneParams name a time zone. */
+export interface ZoneParams {
+  name: string;
 }
 
 /** Every command, with its parameters and result. */
@@ -668,6 +948,32 @@ export interface Commands {
   news: { params: NewsParams; result: Changes };
   /** Ends the watch with no report. */
   abandon: { params: Record<string, never>; result: void };
+  /** Fetches a script's source map, as the page itself could. */
+  sourceMap: { params: SourceMapParams; result: FoundMap };
+  /** Says what overflows sideways, and which controls are cut off or covered. */
+  layoutFaults: { params: Record<string, never>; result: Faults };
+  /** Settles the page's request for a passkey. */
+  answerPasskey: { params: PasskeyAnswer; result: void };
+  /** Lists the frame's session storage. */
+  readSession: { params: Record<string, never>; result: Session };
+  /** Keeps a field that takes no folder from opening its chooser. */
+  expectFolder: { params: ExpectFolderParams; result: void };
+  /** Sends the WebSocket messages that were held back. */
+  flushTraffic: { params: Record<string, never>; result: void };
+  /** Returns a time zone's name as the engine spells it, or refuses it. */
+  knownZone: { params: ZoneParams; result: string };
+  /** Says whether input is a person's, who is then offered what the system would draw. */
+  attend: { params: AttendParams; result: void };
+  /** Gives the field of the latest picker what the person chose. */
+  pick: { params: PickParams; result: void };
+  /** Sends a paste event to what has the keyboard. */
+  personPaste: { params: PersonPasteParams; result: PersonPasted };
+  /** Says whether a finger that moves from a point drags or scrolls. */
+  swipeAt: { params: SwipeParams; result: Swiped };
+  /** Returns the rows that a table, a grid or a repeated list has drawn. */
+  rows: { params: RowsParams; result: Sheet };
+  /** Scrolls the panes that hold a table's or a list's rows. */
+  scrollRows: { params: ScrollRowsParams; result: void };
   /** Offers text to the focused editor as a paste, and says whether it took it. */
   paste: { params: PasteParams; result: boolean };
   /** Asks the focused editor for the text that is selected, as a copy would. */
