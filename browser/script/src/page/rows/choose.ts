@@ -27,7 +27,7 @@ export const collectionsIn = (scope: Box, like?: string): Collection[] => [
 
 /** The collections that come after a box, and before the next heading that is in none of them. */
 function following(near: Box, all: Collection[], reading: Reading): Collection[] {
-  const boxes = [...reading.boxes.values()];
+  const boxes = reading.boxes.where(() => true);
   const found: Collection[] = [];
   const byBox = new Map(all.toReversed().map((each) => [each.box, each]));
   for (const box of boxes.slice(boxes.indexOf(near) + 1)) {
@@ -56,7 +56,7 @@ export function collectionNear(near: Box, all: Collection[], reading: Reading): 
 
 /** A control that says it leads on, after the start of a collection and before the next heading. */
 export function pagerOf(collection: Collection, reading: Reading): Control | undefined {
-  const boxes = [...reading.boxes.values()];
+  const boxes = reading.boxes.where(() => true);
   const last = collection.items.at(-1)?.box ?? collection.box;
   for (const box of boxes.slice(boxes.indexOf(last))) {
     const { control, attributes } = box;
