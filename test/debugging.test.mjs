@@ -1,14 +1,13 @@
 // The network log, stacks, layout faults, folders and session storage.
 import assert from 'node:assert/strict';
-import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { buildSync } from 'esbuild';
 import { stage } from './support/acting.mjs';
 import { refused, scratch } from './support/skiff.mjs';
+import { serveSocket } from './support/socket.mjs';
 
 const answer =
   (status, body, headers = { 'Content-Type': 'application/json' }) =>
@@ -41,7 +40,9 @@ test('a failed request is told with the start of its body, and logged whole but 
       'inner.html': '<script>fetch("api/fine")</script>',
       'api/fine': answer(200, '{"stock":3}'),
       'api/save': answer(422, '{"error":"title is taken",\n "echo":"token-55200"}'),
-      'api/old': answer(500, '<style>p { color: red }</style><h1>KeyError</h1><p>at &quot;size&quot;', { 'Content-Type': 'text/html' }),
+      'api/old': answer(500, '<style>p { color: red }</style><h1>KeyError</h1><p>at &quot;size&quot;', {
+        'Content-Type': 'text/html',
+      }),
     },
   );
   const { errors } = await page.click({ name: 'Save' });
@@ -51,7 +52,9 @@ test('a failed request is told with the start of its body, and logged whole but 
   assert.deepEqual(await page.eval('log'), ['title is taken']);
 
   const { requests } = await page.network({ failed: true });
-  const listed = requests.map(({ method, url, status, type }) => `${method} ${url.replace(site.url, '')} ${status} ${type}`);
+  const listed = requests.map(
+    ({ method, url, status, type }) => `${method} ${url.replace(site.url, '')} ${status} ${type}`,
+  );
   assert.deepEqual(listed, ['GET /gone.png 404 image', 'PUT /api/save 422 fetch', 'POST /api/old 500 xhr']);
   const saved = await whole(page, 'PUT');
   assert.equal(saved.requestBody, '{"title":"Kettle","password":"••••••"}');
@@ -99,17 +102,12 @@ test('the log leaves streams, aborts and large bodies as they are', async (t) =>
 });
 
 test("a WebSocket's latest messages are logged, and the rest counted", async (t) => {
-  const server = createServer().on('upgrade', ({ headers }, socket) => {
-    const accept = createHash('sha1').update(`${headers['sec-websocket-key']}258EAFA5-E914-47DA-95CA-C5AB0DC85B11`);
-    const lines = ['HTTP/1.1 101 OK', 'Upgrade: websocket', 'Connection: Upgrade'];
-    socket.write([...lines, `Sec-WebSocket-Accept: ${accept.digest('base64')}`, '\r\n'].join('\r\n'));
-    socket.on('error', () => {}).unref();
-    for (let i = 1; i <= 400; i++) socket.write(Buffer.from([0x81, `${i}`.length, ...Buffer.from(`${i}`)]));
+  const address = await serveSocket((send) => {
+    for (let i = 1; i <= 400; i++) send(`${i}`);
   });
-  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
   const { page } = await stage(
     t,
-    `<script>new WebSocket('ws://127.0.0.1:${server.address().port}/feed').onmessage = ({ data, target }) => {
+    `<script>new WebSocket('${address}/feed').onmessage = ({ data, target }) => {
       if (data === '400') log.push(target.send('{"token":"abc"}'), target.send(new Uint8Array(3)));
     }</script>`,
   );
@@ -124,7 +122,10 @@ test("a WebSocket's latest messages are logged, and the rest counted", async (t)
 test("an error names the author's line, through a bundler's source map", async (t) => {
   const root = scratch();
   mkdirSync(join(root, 'node_modules/money'), { recursive: true });
-  writeFileSync(join(root, 'node_modules/money/index.js'), 'export function round(sum) {\n  for (const _ of [1]) sum.toFixed();\n}');
+  writeFileSync(
+    join(root, 'node_modules/money/index.js'),
+    'export function round(sum) {\n  for (const _ of [1]) sum.toFixed();\n}',
+  );
   writeFileSync(
     join(root, 'cart.ts'),
     `import { round } from 'money';
@@ -139,7 +140,15 @@ test("an error names the author's line, through a bundler's source map", async (
     };`,
   );
   const bundle = (sourcemap) =>
-    buildSync({ absWorkingDir: root, entryPoints: ['cart.ts'], bundle: true, minify: true, sourcemap, outdir: 'dist', write: false }).outputFiles;
+    buildSync({
+      absWorkingDir: root,
+      entryPoints: ['cart.ts'],
+      bundle: true,
+      minify: true,
+      sourcemap,
+      outdir: 'dist',
+      write: false,
+    }).outputFiles;
   const [map, linked] = bundle('linked');
   const buttons = '<button>Total</button><button>Pay</button>';
   const { page, site } = await stage(t, `${buttons}<script src="dist/cart.js"></script>`, {
@@ -156,7 +165,10 @@ test("an error names the author's line, through a bundler's source map", async (
   assert.equal((await page.network({ find: 'cart.js' })).total, 1);
 
   await page.open(`${site.url}/inline.html`);
-  assert.match((await page.click({ name: 'Pay' })).errors[0], /^Unhandled rejection: RangeError: no card at cart\.ts:9:\d+$/);
+  assert.match(
+    (await page.click({ name: 'Pay' })).errors[0],
+    /^Unhandled rejection: RangeError: no card at cart\.ts:9:\d+$/,
+  );
   assert.match((await page.open(`${site.url}/plain.html`)).errors[0], /^Uncaught bare at plain\.html:3:\d+$/);
   assert.equal(site.requests.filter((each) => each.endsWith('plain.html')).length, 1);
 });

@@ -31,8 +31,14 @@ test('routes answer, fail and delay fetch and XHR, in frames and popups and acro
   assert.equal(await page.eval("get('api/cart')", { frame: 'inner' }), '200 {"items":2}');
 
   const { errors, requests } = await page.click({ name: 'Add' });
-  assert.deepEqual([errors, requests], [['POST api/cart failed: HTTP 503: Closed (by page.route)'], ['POST /api/cart 503']]);
-  assert.deepEqual((await page.network({ failed: true })).requests.map(({ routed }) => routed), [true]);
+  assert.deepEqual(
+    [errors, requests],
+    [['POST api/cart failed: HTTP 503: Closed (by page.route)'], ['POST /api/cart 503']],
+  );
+  assert.deepEqual(
+    (await page.network({ failed: true })).requests.map(({ routed }) => routed),
+    [true],
+  );
   await page.reload();
   assert.equal(await page.eval('first', { frame: 'inner' }), '200 {"items":2}');
   const popup = skiff.page((await page.click({ name: 'More' })).opened);
@@ -53,7 +59,10 @@ test('a route cannot widen allowedOrigins', async (t) => {
   const { page, site } = await stage(t, ASK, {}, { allowedOrigins: ['127.0.0.1:*'] });
   await assert.rejects(page.route(`${site.other}/api`, { fulfill: {} }), /cannot widen/);
   await page.route('/api', { fulfill: { body: 'made up' } });
-  assert.deepEqual(await page.eval(`Promise.all([get('/api'), get('${site.other}/api')])`), ['200 made up', 'TypeError']);
+  assert.deepEqual(await page.eval(`Promise.all([get('/api'), get('${site.other}/api')])`), [
+    '200 made up',
+    'TypeError',
+  ]);
   assert(!site.requests.some((each) => each.startsWith(site.other)));
 });
 
@@ -75,7 +84,11 @@ test('headers go only to the origins named, and offline fails requests', async (
   assert(!seen.includes('blue'));
 
   await page.emulate({ offline: true, headers: {} });
-  assert.deepEqual(await page.eval("Promise.all([navigator.onLine, get('echo'), load('echo')])"), [false, 'TypeError', 'error']);
+  assert.deepEqual(await page.eval("Promise.all([navigator.onLine, get('echo'), load('echo')])"), [
+    false,
+    'TypeError',
+    'error',
+  ]);
   await page.emulate({ offline: false });
   assert.deepEqual(await page.eval("Promise.all([get('echo'), log])"), ['200 none', ['offline', 'online']]);
 });
@@ -114,7 +127,10 @@ test('a device, a time zone and a position hold until they are reset', async (t)
   await page.emulate({ geolocation: { latitude: 1, longitude: 2 } });
   assert.deepEqual(await page.eval('log'), [1, 40.7, 1]);
   await page.emulate({ permissions: [] });
-  assert.equal(await page.eval('new Promise((done) => navigator.geolocation.getCurrentPosition(done, ({ code }) => done(code)))'), 1);
+  assert.equal(
+    await page.eval('new Promise((done) => navigator.geolocation.getCurrentPosition(done, ({ code }) => done(code)))'),
+    1,
+  );
 
   assert.deepEqual(await page.emulate({ reset: true }), {});
   assert.deepEqual(await page.eval(`[${device}, new Date(0).toString()]`), plain);
@@ -143,7 +159,12 @@ test('a passkey that is made on one page signs in on the next', async (t) => {
   const bytes = (text) => Buffer.from(text, 'base64url');
   const hash = (data) => createHash('sha256').update(data).digest();
   assert.deepEqual([id, ...bytes(response.userHandle)], [made.id, 7]);
-  assert.deepEqual(JSON.parse(bytes(response.clientDataJSON)), { type: 'webauthn.get', challenge: 'AQID', origin: site.other, crossOrigin: false });
+  assert.deepEqual(JSON.parse(bytes(response.clientDataJSON)), {
+    type: 'webauthn.get',
+    challenge: 'AQID',
+    origin: site.other,
+    crossOrigin: false,
+  });
   assert.deepEqual(bytes(response.authenticatorData).subarray(0, 32), hash('localhost'));
   // A server takes the key from the end of the attestation: x and y, each after its CBOR label.
   const attestation = bytes(made.response.attestationObject);

@@ -210,6 +210,7 @@ func TestProfileRulesProxyAndCookies(t *testing.T) {
 		r.complete("compileContentRuleListForIdentifier:encodedContentRuleList:completionHandler:", func() []any { return []any{r.make("WKContentRuleList", nil), none} })
 		_, err := opened()
 		r.must(err)
+		r.must(r.engine.OpenView(r.ctx, engine.ViewOptions{View: "w", Storage: "p", Width: 800, Height: 600}))
 		r.take("addContentRuleList:")
 		r.same(r.take("nw_endpoint_create_host").args, []any{"proxy.test", "443"})
 		_, err = os.Stat(filepath.Join(options.Dir, "store-identifier"))

@@ -1,7 +1,7 @@
 // Follows which code runs because of the action being watched. The load counts as the first action.
 
 import type { Author } from '../link.ts';
-import { now, SafeMap, soon } from './natives.ts';
+import { now, SafeMap } from './natives.ts';
 
 export interface Cause {
   /** The action that started the chain, or 0. */
@@ -42,6 +42,7 @@ export function endAction(): void {
 
 export const isLoading = (): boolean => watched === LOAD;
 export const isWatched = (cause: Cause): boolean => watched !== 0 && cause.action === watched;
+export const isAwaiting = (): boolean => work.size > 0;
 export const actionStart = (): number => watchedSince;
 
 /** Makes `cause` the running one while an event's listeners run. None means news from outside. */
@@ -59,15 +60,14 @@ export function currentCause(): Cause {
 
 /** Makes `cause` the running one, until the present task and its continuations are over. */
 export function enter(cause: Cause): void {
+  if (watched === 0) return;
   running = cause;
-  const entry = ++entries;
-  let left = CONTINUATIONS;
-  const leave = (): void => {
-    if (entry !== entries) return;
-    if (left-- > 0) soon(leave);
-    else running = undefined;
-  };
-  soon(leave);
+  void leave(++entries);
+}
+
+async function leave(entry: number): Promise<void> {
+  for (let left = CONTINUATIONS; left >= 0 && entry === entries; left--) await undefined;
+  if (entry === entries) running = undefined;
 }
 
 export function author(): Author {

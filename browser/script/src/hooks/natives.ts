@@ -14,7 +14,6 @@ export const listen = borrow(EventTarget.prototype.addEventListener);
 export const dispatch = borrow(EventTarget.prototype.dispatchEvent);
 export const whenSettled = borrow(Promise.prototype.then);
 export const later = setTimeout.bind(window);
-export const soon = queueMicrotask.bind(window);
 export const now = performance.now.bind(performance);
 
 /** A collection class with its own copies of its methods, which a page cannot reach. */

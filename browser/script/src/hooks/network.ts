@@ -3,7 +3,16 @@ import { type Cause, currentCause, enter, hold, isLoading, isWatched, release } 
 import { tell } from './channel.ts';
 import { causes } from './events.ts';
 import { kit } from './kit.ts';
-import { type Hook, hookConstructor, hookMethod, hookSetter, later, listen, SafeWeakMap, whenSettled } from './natives.ts';
+import {
+  type Hook,
+  hookConstructor,
+  hookMethod,
+  hookSetter,
+  later,
+  listen,
+  SafeWeakMap,
+  whenSettled,
+} from './natives.ts';
 import { absolute, copyOf, keepBody, log, logLoaded, logResponse, logSocket, logStart } from './traffic.ts';
 import { noteWrite, type Request } from './writes.ts';
 
@@ -75,7 +84,12 @@ function hookFetch(): void {
   hookMethod(window, 'fetch', (call, _self, args) => {
     const [input, init] = args;
     const given = input instanceof NativeRequest ? input : undefined;
-    const { method = given?.method ?? 'GET', mode = given?.mode, headers = given?.headers, body } = (init ?? {}) as RequestInit;
+    const {
+      method = given?.method ?? 'GET',
+      mode = given?.mode,
+      headers = given?.headers,
+      body,
+    } = (init ?? {}) as RequestInit;
     const request = { method, url: given?.url ?? `${input}` };
     // What is sent with no way to read the answer is a beacon, and no work of the page's.
     if (mode !== 'no-cors') noteWrite(request);

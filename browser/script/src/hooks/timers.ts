@@ -1,4 +1,4 @@
-import { type Cause, currentCause, enter, hold, isLoading, release } from './cause.ts';
+import { type Cause, currentCause, enter, hold, isAwaiting, isLoading, isWatched, release } from './cause.ts';
 import { apply, type Hook, hookMethod } from './natives.ts';
 
 /** The longest delay that is waited for, and how many such delays in a chain. */
@@ -19,39 +19,48 @@ function limits(): typeof FOR_ACTION {
   return isShell ? FOR_SHELL : FOR_LOAD;
 }
 
+/** Makes the action wait for a callback, if it is to come soon enough. Returns the cause that the callback runs with. */
+function awaitCallback(key: string, before: Cause, delay: number, repeats: boolean): Cause {
+  const cause = { ...before, spent: before.spent + (delay < QUICK_DELAY ? 0.1 : 1) };
+  if (delay > LONGEST_DELAY || !isWatched(cause)) return cause;
+  const limit = limits();
+  if (delay <= (repeats ? limit.interval : limit.delay)) {
+    if (cause.spent <= limit.allowance) hold(key, cause, 'timer');
+  } else if (cause.spent <= LONG_ALLOWANCE) hold(key, cause, 'later');
+  return cause;
+}
+
 function hookScheduler(name: string, cancel: string, family: string): void {
   const repeats = name === 'setInterval';
+  const drawing = family === 'frame';
+  const ambient: Cause = { action: 0, spent: 0, drawing };
   const schedule: Hook<Window> = (call, _self, args) => {
     const callback = args[0];
     if (typeof callback !== 'function') return call();
-    const delay = family === 'timer' ? +(args[1] as number) || 0 : 0;
-    let cause: Cause = currentCause();
-    const wait = (): void => {
-      cause = {
-        ...cause,
-        spent: cause.spent + (delay < QUICK_DELAY ? 0.1 : 1),
-        drawing: family === 'frame',
+    let cause = currentCause();
+    // Most of a page's timers run between actions, and must cost it next to nothing.
+    if (!isWatched(cause)) {
+      args[0] = function (this: unknown, ...given: unknown[]): unknown {
+        enter(ambient);
+        return apply(callback, this, given);
       };
-      if (delay > LONGEST_DELAY) return;
-      const limit = limits();
-      if (delay <= (repeats ? limit.interval : limit.delay)) {
-        if (cause.spent <= limit.allowance) hold(key, cause, 'timer');
-      } else if (cause.spent <= LONG_ALLOWANCE) hold(key, cause, 'later');
-    };
+      return call();
+    }
+    const delay = family === 'timer' ? +(args[1] as number) || 0 : 0;
     args[0] = function (this: unknown, ...given: unknown[]): unknown {
       release(key);
       enter(cause);
-      if (repeats) wait();
+      if (repeats) cause = awaitCallback(key, cause, delay, true);
       return apply(callback, this, given);
     };
     const id = call();
     const key = family + id;
-    wait();
+    cause = awaitCallback(key, { ...cause, drawing }, delay, repeats);
     return id;
   };
   hookMethod(window, name, schedule);
-  hookMethod(window, cancel, (call, _self, [id]) => {
-    release(family + id);
+  hookMethod(window, cancel, (call, _self, args) => {
+    if (isAwaiting()) release(family + args[0]);
     return call();
   });
 }

@@ -72,7 +72,8 @@ export function logStart(request: Request, type: string, body?: unknown, headers
   quietly(() => {
     const requestHeaders = request.headers ?? linesOf(headers);
     log(request, { type, method: request.method, url: absolute(request.url), requestHeaders });
-    if (body instanceof NativeRequest) whenSettled(requestText(body), (text) => logBody(request, 'requestBody', text), ignore);
+    if (body instanceof NativeRequest)
+      whenSettled(requestText(body), (text) => logBody(request, 'requestBody', text), ignore);
     else if (body != null) logBody(request, 'requestBody', show(body));
   });
 }

@@ -14,7 +14,10 @@ function locate([onPosition, onError]: unknown[]): void {
   if (isGranted('geolocation') && current.geolocation) {
     const unknown = { altitude: null, altitudeAccuracy: null, heading: null, speed: null };
     const coords = { ...current.geolocation, accuracy: ACCURACY_METRES, ...unknown };
-    const position = { coords: instance('GeolocationCoordinates', { ...coords, toJSON: () => coords }), timestamp: Date.now() };
+    const position = {
+      coords: instance('GeolocationCoordinates', { ...coords, toJSON: () => coords }),
+      timestamp: Date.now(),
+    };
     (onPosition as PositionCallback)(instance('GeolocationPosition', { ...position, toJSON: () => position }));
     return;
   }

@@ -76,7 +76,11 @@ function install(): void {
   for (const unit of UNITS)
     inZone(`set${unit}`, (date, args) => apply(setTime, date, [timeOf(utc(`setUTC${unit}`, clockOf(date), args))]));
   inZone('getTimezoneOffset', (date) => 0 - offsetAt(+date) / MINUTE);
-  for (const [name, from, to] of [['toString', 0, 2], ['toDateString', 0, 1], ['toTimeString', 1, 2]] as const)
+  for (const [name, from, to] of [
+    ['toString', 0, 2],
+    ['toDateString', 0, 1],
+    ['toTimeString', 1, 2],
+  ] as const)
     inZone(name, (date, _args, call) => (Number.isNaN(+date) ? call() : wordsOf(date).slice(from, to).join(' ')));
   for (const name of ['toLocaleString', 'toLocaleDateString', 'toLocaleTimeString'])
     inZone(name, (_date, args, call) => withZone(args) && call());

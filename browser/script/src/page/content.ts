@@ -11,7 +11,7 @@ import type {
 } from '../wire.gen.ts';
 import { noteTold } from './act/news.ts';
 import { describe, mustExist, Refusal } from './act/refusal.ts';
-import { elementOf } from './measure/dom.ts';
+import { elementOf, rootOf, unshadowed } from './measure/dom.ts';
 import { isPassword } from './measure/fields.ts';
 import { tokensIn } from './measure/frames.ts';
 import { whyBlank } from './measure/visibility.ts';
@@ -34,14 +34,12 @@ class Selectors {
   }
 
   private write(element: Element): string {
-    const root = element.getRootNode() as Document | ShadowRoot;
-    const id = element.getAttribute('id');
-    if (id && root.querySelectorAll(`#${CSS.escape(id)}`).length === 1) return `#${CSS.escape(id)}`;
-    const parent = element.parentElement;
-    const tag = CSS.escape(element.localName);
+    const { id, localName, parentElement: parent } = unshadowed(element);
+    if (id && rootOf(element).querySelectorAll(`#${CSS.escape(id)}`).length === 1) return `#${CSS.escape(id)}`;
+    const tag = CSS.escape(localName);
     if (!parent) return tag;
     if (!this.steps.has(element)) {
-      const twins = [...parent.querySelectorAll(`:scope > ${tag}`)];
+      const twins = [...unshadowed(parent).querySelectorAll(`:scope > ${tag}`)];
       for (const [i, twin] of twins.entries())
         this.steps.set(twin, twins.length > 1 ? `${tag}:nth-of-type(${i + 1})` : tag);
     }
@@ -99,7 +97,7 @@ export function heading(): PageHeading {
 
 export function html({ within }: HTMLParams): Markup {
   const source = within === undefined ? document.documentElement : mustExist(within);
-  const inputsOf = (top: Element): Element[] => [top, ...top.querySelectorAll('input')];
+  const inputsOf = (top: Element): Element[] => [top, ...unshadowed(top).querySelectorAll('input')];
   // A copy in a document of its own loads nothing and runs no custom element's code.
   const copy = document.implementation.createHTMLDocument('').importNode(source, true);
   const copies = inputsOf(copy);

@@ -1,7 +1,7 @@
 // Finds a point where a click really reaches an element, scrolling it clear if need be.
 
 import type { Aimed, AimParams, AimThroughParams, FrameRef, Hit, Matrix, Point } from '../../wire.gen.ts';
-import { closest, composedChildren, contains, elementAt, elementOf, lineage } from '../measure/dom.ts';
+import { closest, composedChildren, contains, elementAt, elementOf, lineage, unshadowed } from '../measure/dom.ts';
 import { labelsOf } from '../measure/fields.ts';
 import { type FrameElement, isFrame, tokenOf } from '../measure/frames.ts';
 import { areaRect, imageOf } from '../measure/maps.ts';
@@ -50,7 +50,7 @@ export function reaches(target: Element, { x, y }: Point): boolean {
 function rectsOf(element: Element): Rect[] {
   const image = element instanceof HTMLAreaElement && imageOf(element);
   if (image) return [areaRect(element, image)];
-  const own = [...element.getClientRects()].filter(({ width, height }) => width > 0 && height > 0);
+  const own = [...unshadowed(element).getClientRects()].filter(({ width, height }) => width > 0 && height > 0);
   if (own.length > 0) return own.slice(0, 8).map((rect) => onScreen(element, rect));
   const range = document.createRange();
   return [...composedChildren(element)].flatMap((child) => {
@@ -88,7 +88,7 @@ function covered(target: Element, point: Point | undefined): Refusal {
     [...lineage(hit)]
       .filter((at) => !contains(at, target))
       .findLast((at) => getComputedStyle(at).position !== 'static') ?? hit;
-  const isPassing = cover.getAnimations({ subtree: true }).some(isTransition);
+  const isPassing = unshadowed(cover).getAnimations({ subtree: true }).some(isTransition);
   return new Refusal(
     isPassing ? 'moving' : 'covered',
     phrase`${describe(target)} is covered by ${describe(cover)}. Dismiss that first.`,
@@ -97,7 +97,7 @@ function covered(target: Element, point: Point | undefined): Refusal {
 
 export function bringIntoView(element: Element, block: ScrollLogicalPosition = 'center'): void {
   const drawn = (element instanceof HTMLAreaElement && imageOf(element)) || element;
-  drawn.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
+  unshadowed(drawn).scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
 }
 
 /** Text fields draw their placeholder or value in a sibling that lies over them. */
@@ -105,7 +105,10 @@ export function reachesField(target: Element, point: Point): boolean {
   const hit = elementAt(point.x, point.y);
   const wrapper = [...lineage(target)]
     .slice(1, 4)
-    .findLast((at) => at.getBoundingClientRect().height <= target.getBoundingClientRect().height * 3 + 20);
+    .findLast(
+      (at) =>
+        unshadowed(at).getBoundingClientRect().height <= unshadowed(target).getBoundingClientRect().height * 3 + 20,
+    );
   return reaches(target, point) || contains(target, hit) || (wrapper !== undefined && contains(wrapper, hit));
 }
 
@@ -126,7 +129,7 @@ export function aim({ id, steady, forKeys, first }: AimParams): Aimed {
     (each) => reading.boxes.get(each)?.visible ?? getComputedStyle(each).opacity === '0',
   );
   if (surfaces.length === 0) {
-    const isArriving = [...lineage(target)].some((at) => at.getAnimations().some(isTransition));
+    const isArriving = [...lineage(target)].some((at) => unshadowed(at).getAnimations().some(isTransition));
     throw new Refusal(
       isArriving ? 'moving' : 'hidden',
       phrase`${describe(target)} is not shown at the moment. Open or hover over whatever holds it, then look again.`,
@@ -178,17 +181,17 @@ function scrollPoint(element: Element, locate: () => Point, fraction: number): v
   for (const pane of [...lineage(element)].slice(1)) {
     const isPage = pane === document.documentElement;
     if (!isPage && !lastReading().boxes.get(pane)?.scroll) continue;
-    const area = isPage ? new DOMRect(0, 0, innerWidth, innerHeight) : pane.getBoundingClientRect();
+    const area = isPage ? new DOMRect(0, 0, innerWidth, innerHeight) : unshadowed(pane).getBoundingClientRect();
     const { x, y } = locate();
     const step = { left: x - area.left - area.width / 2, top: y - area.top - area.height * fraction };
-    (isPage ? window : pane).scrollBy({ ...step, behavior: 'instant' });
+    (isPage ? window : unshadowed(pane)).scrollBy({ ...step, behavior: 'instant' });
   }
 }
 
 /** Turns a point of a child frame into one of this frame, scrolling it clear. */
 export function aimThrough({ token, x, y, steady }: AimThroughParams): Aimed {
   const frame = frameWith(token);
-  if (steady && [...lineage(frame)].some((at) => at.getAnimations().some(isTransition))) {
+  if (steady && [...lineage(frame)].some((at) => unshadowed(at).getAnimations().some(isTransition))) {
     throw new Refusal(
       'moving',
       phrase`The frame that holds that element keeps moving. Wait for it to stop, then try again.`,

@@ -1,7 +1,7 @@
 // Says where elements are, for pictures.
 
 import type { ControlRects, Rect, Ref } from '../../wire.gen.ts';
-import { elementAt, elementOf, viewport } from '../measure/dom.ts';
+import { elementAt, elementOf, unshadowed, viewport } from '../measure/dom.ts';
 import { tokensIn } from '../measure/frames.ts';
 import { enclosing, isOutside } from '../model/box.ts';
 import { read } from '../reading.ts';
@@ -9,13 +9,13 @@ import { mustExist } from './refusal.ts';
 
 const areaOf = ({ x, y, width, height }: DOMRect): Rect => ({ x, y, width, height });
 
-export const area = ({ id }: Ref): Rect => areaOf(mustExist(id).getBoundingClientRect());
+export const area = ({ id }: Ref): Rect => areaOf(unshadowed(mustExist(id)).getBoundingClientRect());
 
 /** Where the controls are, leaving out those in the viewport that something else covers. */
 export function controlAreas(): ControlRects {
   const reading = read();
   const areas = reading.controls.flatMap(({ id, box }) => {
-    const rect = box.onHover ? undefined : elementOf(box).getClientRects()[0];
+    const rect = box.onHover ? undefined : unshadowed(elementOf(box)).getClientRects()[0];
     const isInSight = rect && !isOutside(rect, viewport());
     // What a child frame has scrolled out of sight is not in any picture.
     if (!rect || (window !== top && !isInSight)) return [];

@@ -3,7 +3,7 @@
 
 import { transferOf } from '../../transfer.ts';
 import type { DragResult, GiveFilesParams } from '../../wire.gen.ts';
-import { elementAt } from '../measure/dom.ts';
+import { composedParent, elementAt } from '../measure/dom.ts';
 import { phrase } from '../render/lines.ts';
 import { announceInput } from './assign.ts';
 import { describe, fieldOf, mustExist, Refusal } from './refusal.ts';
@@ -45,7 +45,7 @@ function onDragStart(event: DragEvent): void {
   if (!event.isTrusted) return;
   swallow(event);
   let source = pressed;
-  while (source && !(source as HTMLElement).draggable) source = source.parentElement ?? undefined;
+  while (source && !(source as HTMLElement).draggable) source = composedParent(source);
   source ??= event.composedPath().find((node) => node instanceof Element);
   const data = new DataTransfer();
   if (source && !fire(source, 'dragstart', data, event)) drag = { source, data };

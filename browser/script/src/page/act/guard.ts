@@ -1,7 +1,7 @@
 // The last check of a click: if the press lands on anything but its target, the page never hears it.
 
 import type { GuardParams, PressVerdict } from '../../wire.gen.ts';
-import { closest, elementAt, isDeaf, matches } from '../measure/dom.ts';
+import { closest, elementAt, isDeaf, matches, unshadowed } from '../measure/dom.ts';
 import { onScreen } from '../measure/zoom.ts';
 import { isOutside } from '../model/box.ts';
 import { reaches } from './aim.ts';
@@ -51,7 +51,7 @@ function onPress(event: Event): void {
 
 /** Still drawn, but no longer at the point. An icon has no width while the picture for its hover loads. */
 function hasLeft(element: Element, x: number, y: number): boolean {
-  const { width, height } = element.getBoundingClientRect();
+  const { width, height } = unshadowed(element).getBoundingClientRect();
   return width + height > 0 && isOutside(onScreen(element), new DOMRect(x, y));
 }
 

@@ -1,7 +1,7 @@
 // Says what kind of thing a target is, so that the host can choose how to act on it, or refuse.
 
 import type { Blocked, Entry, Facts, InspectParams, Ref } from '../../wire.gen.ts';
-import { closest, matches } from '../measure/dom.ts';
+import { attributeOf, closest, matches } from '../measure/dom.ts';
 import { isEditor, isPassword, markupNow, submitButtonOf } from '../measure/fields.ts';
 import { isChecked, isReadOnly } from '../model/state.ts';
 import { idOf, noteActedOn, read, recentReading } from '../reading.ts';
@@ -16,7 +16,7 @@ export function entryOf(field: Element): Entry {
     return field.type === 'file' ? 'file' : 'none';
   }
   if (field instanceof HTMLTextAreaElement || isEditor(field) || Reflect.get(field, 'editContext')) return 'text';
-  return field.hasAttribute('aria-valuenow') && /^(slider|spinbutton)$/.test(field.getAttribute('role') ?? '')
+  return matches(field, '[aria-valuenow]') && /^(slider|spinbutton)$/.test(attributeOf(field, 'role') ?? '')
     ? 'slider'
     : 'none';
 }
@@ -53,7 +53,7 @@ export function inspect({ id, fresh }: InspectParams): Facts {
     blocked: isBlocked(field) ?? isBlocked(target),
     readOnly: isReadOnly(markup),
     checked: isChecked(markup) ?? (reading.boxes.get(target)?.control?.kind === 'toggle' ? false : undefined),
-    radio: (field as HTMLInputElement).type === 'radio' || /radio/.test(field.getAttribute('role') ?? ''),
+    radio: (field as HTMLInputElement).type === 'radio' || /radio/.test(attributeOf(field, 'role') ?? ''),
     multiple: field instanceof HTMLInputElement ? field.type === 'file' && field.multiple : true,
     password: isPassword(field),
     shown: reading.boxes.get(target)?.visible === true,

@@ -67,7 +67,8 @@ function limitInside(element: Element, style: CSSStyleDeclaration, rect: Rect, o
 }
 
 function isStowed(style: CSSStyleDeclaration, rect: Rect, { area }: Limit): boolean {
-  const shown = share(rect.left, rect.right, area.left, area.right) * share(rect.top, rect.bottom, area.top, area.bottom);
+  const shown =
+    share(rect.left, rect.right, area.left, area.right) * share(rect.top, rect.bottom, area.top, area.bottom);
   const isSlid = style.transform !== 'none' || style.translate !== 'none';
   const isPlaced = style.position === 'absolute' || style.position === 'fixed';
   const isSlide = Math.abs(rect.right - rect.left - (area.right - area.left)) < 2 && rect.left !== area.left;
@@ -99,7 +100,8 @@ function walk(element: Element, flow: Limit, placed: Limit, isWide: boolean, sur
   const isControl = control ? !isRegion(control) : matches(element, CONTROLS);
   const isShown = hasSize && style.visibility === 'visible' && element.checkVisibility?.() !== false;
   if (isShown && isControl) judge(element, rect, limit, survey);
-  const sticksOut = !isWide && hasSize && !!limit.widensPage && (rect.right + scrollX > pageWidth() + 1 || rect.left + scrollX < -1);
+  const sticksOut =
+    !isWide && hasSize && !!limit.widensPage && (rect.right + scrollX > pageWidth() + 1 || rect.left + scrollX < -1);
   if (sticksOut && !limit.isStowed) survey.wide.push(element);
 
   const inner = limitInside(element, style, rect, limit);
@@ -191,7 +193,9 @@ export function layoutFaults(): Faults {
   const lines: Span[][] = [];
   const width = (document.scrollingElement ?? root).scrollWidth;
   if (limit.widensPage && width > pageWidth() + 1) {
-    const culprits = list(survey.wide.map((each) => sized(each, Math.max(each.scrollWidth, rectOf(each).right - rectOf(each).left))));
+    const culprits = list(
+      survey.wide.map((each) => sized(each, Math.max(each.scrollWidth, rectOf(each).right - rectOf(each).left))),
+    );
     lines.push(phrase`Too wide: ${pixels(width)} of content in a viewport of ${pixels(pageWidth())}, from ${culprits}`);
   }
   for (const [container, controls] of survey.cut) {

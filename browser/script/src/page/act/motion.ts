@@ -1,6 +1,6 @@
 // Tells whether an element, or the page, is still on its way somewhere.
 
-import { elementAt, lineage } from '../measure/dom.ts';
+import { elementAt, lineage, unshadowed } from '../measure/dom.ts';
 import { msSinceChange, msSinceRestyle } from './mutations.ts';
 
 const MOVES =
@@ -51,12 +51,19 @@ let seen: { element: Element; place: string } | undefined;
 
 /** The host asks once a frame. On a page where nothing has stirred, the first answer is enough. */
 export function isMoving(element: Element): boolean {
-  const { x, y, width, height } = element.getBoundingClientRect();
+  const { x, y, width, height } = unshadowed(element).getBoundingClientRect();
   const place = [x, y, width, height].join();
   const earlier = seen?.element === element ? seen.place : undefined;
   seen = { element, place };
   const ancestors = [...lineage(element)];
-  if (ancestors.some((at) => at.getAnimations().some((animation) => animates(animation, MOVES)))) return true;
+  if (
+    ancestors.some((at) =>
+      unshadowed(at)
+        .getAnimations()
+        .some((animation) => animates(animation, MOVES)),
+    )
+  )
+    return true;
   if (ancestors.some((at) => msSinceRestyle(at) < SCRIPTED_STEP_MS)) return true;
   if (earlier !== undefined) return earlier !== place;
   return msSinceChange() < 20 || document.getAnimations().some((animation) => animates(animation, MOVES));

@@ -2,7 +2,7 @@
 // going on anyway.
 
 import { ask, hearListeners } from '../channel.ts';
-import { rememberRoot } from '../measure/dom.ts';
+import { rememberRoot, unshadowed } from '../measure/dom.ts';
 import { markPassword } from '../measure/fields.ts';
 import { openDirt, soilEverything } from '../measure/stale.ts';
 import type { Source } from '../model/box.ts';
@@ -71,7 +71,7 @@ function sort(record: MutationRecord, isCaused: boolean, into: Changes): void {
     const nodes = record.type === 'childList' ? [...record.addedNodes, ...record.removedNodes] : [target];
     for (const node of nodes) (isCaused ? into.caused : into.ambient).add(node);
     for (const node of isCaused ? record.addedNodes : []) {
-      const frames = node instanceof Element ? node.getElementsByTagName('iframe') : [];
+      const frames = node instanceof Element ? unshadowed(node).getElementsByTagName('iframe') : [];
       for (const each of [node, ...frames]) if (isLoadingResource(each)) into.loading.add(each);
     }
   } else if (isCaused) {

@@ -1,6 +1,6 @@
 // Notices words that an action shows for a while, such as a toast, which the reading at its end would miss.
 
-import { contains, elementAt } from '../measure/dom.ts';
+import { contains, elementAt, unshadowed } from '../measure/dom.ts';
 import { isBox, type Reading, visit } from '../model/box.ts';
 import { isWorkInProgress, tidy } from '../model/text.ts';
 
@@ -23,11 +23,12 @@ function isShown(element: HTMLElement): boolean {
 
 /** In a control, such words are a caption: "Save as…". A disabled one may say "Saving…". */
 const saysAtWork = (element: Element, text: string): boolean =>
-  isWorkInProgress(text) && !element.closest('[role^=menu], [role=option], a, button:enabled');
+  isWorkInProgress(text) && !unshadowed(element).closest('[role^=menu], [role=option], a, button:enabled');
 
 function shownText(element: HTMLElement): string {
-  if (!element.isConnected || (element.textContent?.length ?? 0) > 4 * MAX_CHARS) return '';
-  const text = isShown(element) ? tidy(element.innerText) : '';
+  const own = unshadowed(element);
+  if (!own.isConnected || (own.textContent?.length ?? 0) > 4 * MAX_CHARS) return '';
+  const text = isShown(element) ? tidy(own.innerText) : '';
   return text.length <= MAX_CHARS && /\p{L}/u.test(text) ? text : '';
 }
 
@@ -76,7 +77,7 @@ export class Passing {
       if (node instanceof Text && saysAtWork(node.parentElement ?? document.body, tidy(node.data)))
         this.notices.add(node);
       const element = node instanceof HTMLElement ? node : node.parentElement;
-      if (!(element instanceof HTMLElement) || !element.textContent?.trim()) continue;
+      if (!(element instanceof HTMLElement) || !unshadowed(element).textContent?.trim()) continue;
       this.watched.delete(element);
       this.watched.add(element);
     }

@@ -1,7 +1,7 @@
 // Chooses where a wheel must turn to move what the caller means.
 
 import type { Point, Ref } from '../../wire.gen.ts';
-import { closest, elementAt, elementOf } from '../measure/dom.ts';
+import { closest, elementAt, elementOf, tagOf } from '../measure/dom.ts';
 import { isFrame } from '../measure/frames.ts';
 import { recentReading } from '../reading.ts';
 import { phrase } from '../render/lines.ts';
@@ -27,7 +27,7 @@ export function wheelPoint(): Point {
   const panes = [...reading.panes, ...reading.frames].map(elementOf);
   const wanted = pageScrolls ? undefined : panes.sort((a, b) => size(b) - size(a))[0];
   const catchesWheel = (at: Element): boolean =>
-    reading.boxes.get(at)?.scroll !== undefined || isFrame(at) || /^(textarea|select|input)$/.test(at.localName);
+    reading.boxes.get(at)?.scroll !== undefined || isFrame(at) || /^(textarea|select|input)$/.test(tagOf(at));
   const fractions = [0.5, 0.3, 0.7, 0.1, 0.9, 0.003];
   const points = fractions.flatMap((x) =>
     fractions.map((y) => ({ x: Math.round(innerWidth * x), y: Math.round(innerHeight * y) })),

@@ -16,6 +16,17 @@ export const tagOf = getterOf(Element.prototype, 'localName');
 export const matches = (element: Element, selector: string): boolean => matchesSelector.call(element, selector);
 export const attributeOf = (element: Element, name: string): string | null => getAttribute.call(element, name);
 
+const BUILT_IN: ProxyHandler<Element> = {
+  get(form, name) {
+    const value = Reflect.get(HTMLFormElement.prototype, name, form);
+    return typeof value === 'function' ? value.bind(form) : value;
+  },
+};
+
+/** A view for asking any other property of an element that may be a form. */
+export const unshadowed = <T extends Element>(element: T): T =>
+  element instanceof HTMLFormElement ? new Proxy<T>(element, BUILT_IN) : element;
+
 /** All but the long ones that only say how to draw. */
 export function attributesOf(element: Element): Markup['attributes'] {
   const all: Markup['attributes'] = {};
@@ -131,8 +142,9 @@ export function focusedElement(): Element | undefined {
 
 /** Matches a selector in a tree and in every shadow tree below it. */
 export function queryDeep(scope: Document | ShadowRoot | Element, selector: string): Element[] {
-  let found = [...scope.querySelectorAll(selector)];
-  for (const element of [...(scope instanceof Element ? [scope] : []), ...scope.querySelectorAll('*')]) {
+  const tree = scope instanceof Element ? unshadowed(scope) : scope;
+  let found = [...tree.querySelectorAll(selector)];
+  for (const element of [...(scope instanceof Element ? [scope] : []), ...tree.querySelectorAll('*')]) {
     const root = shadowOf(element);
     if (root) found = found.concat(queryDeep(root, selector));
   }

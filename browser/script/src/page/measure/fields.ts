@@ -2,7 +2,7 @@
 
 import { type Field, type Markup, newBox } from '../model/box.ts';
 import { tidy } from '../model/text.ts';
-import { attributesOf, composedChildren, matches, rootOf, tagOf } from './dom.ts';
+import { attributeOf, attributesOf, composedChildren, matches, rootOf, tagOf } from './dom.ts';
 
 const MAX_LABELS = 10;
 const NOT_LABEL_TEXT = /^(script|style|select|textarea|input|template)$/;
@@ -86,14 +86,14 @@ function fieldOf(element: Element, { tag, attributes }: Markup): Field | undefin
 
 /** The text of an element that labels another. A hidden label still names. */
 function labelText(element: Element, depth = 0): string {
-  const own = element.getAttribute('aria-label') ?? element.getAttribute('alt');
+  const own = attributeOf(element, 'aria-label') ?? attributeOf(element, 'alt');
   if (own || depth > 20) return own ?? '';
   let text = '';
   for (const node of composedChildren(element)) {
     if (node instanceof Text) text += node.data;
-    if (!(node instanceof Element) || NOT_LABEL_TEXT.test(node.localName)) continue;
+    if (!(node instanceof Element) || NOT_LABEL_TEXT.test(tagOf(node))) continue;
     const { display } = getComputedStyle(node);
-    if (display === 'none' || node.getAttribute('aria-hidden') === 'true') continue;
+    if (display === 'none' || attributeOf(node, 'aria-hidden') === 'true') continue;
     text +=
       display === 'inline' || display === 'contents' ? labelText(node, depth + 1) : ` ${labelText(node, depth + 1)} `;
   }

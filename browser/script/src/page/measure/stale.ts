@@ -1,6 +1,6 @@
 // Collects the parts of the page that may have changed since it was last measured.
 
-import { attributeOf, childElements, composedParent, hostOf, matches, shadowOf } from './dom.ts';
+import { attributeOf, childElements, composedParent, hostOf, matches, shadowOf, unshadowed } from './dom.ts';
 import type { Dependencies, Trait } from './selectors.ts';
 
 /** After this many changes, measuring everything is cheaper than following each. */
@@ -45,15 +45,13 @@ export function takeDirt(): Dirt | undefined {
   return taken;
 }
 
+const after = (element: Element): Element | null => unshadowed(element).nextElementSibling;
 const words = (text: string | null): string[] => text?.split(/\s+/).filter(Boolean) ?? [];
 
 /** What a selector would have to mention, to notice a change to an attribute. */
 function mentions(element: Element, name: string, old: string | null): string[] {
-  const [before, after] = [words(old), words(attributeOf(element, name))];
-  const changed = [
-    ...before.filter((each) => !after.includes(each)),
-    ...after.filter((each) => !before.includes(each)),
-  ];
+  const [was, is] = [words(old), words(attributeOf(element, name))];
+  const changed = [...was.filter((each) => !is.includes(each)), ...is.filter((each) => !was.includes(each))];
   const sign = { class: '.', id: '#' }[name];
   return [`[${name}`, ...(sign ? changed.map((each) => sign + CSS.escape(each)) : [])];
 }
@@ -113,7 +111,7 @@ export class Reach implements Staleness {
   }
 
   private laterSiblings(element: Element): void {
-    for (let next = element.nextElementSibling; next && !this.followed.has(next); next = next.nextElementSibling) {
+    for (let next = after(element); next && !this.followed.has(next); next = after(next)) {
       this.followed.add(next);
       this.all(next);
     }

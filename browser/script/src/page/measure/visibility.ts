@@ -4,7 +4,7 @@
 import { Listens } from '../../link.ts';
 import { type Box, heightOf, isOutside, type Rect, widthOf } from '../model/box.ts';
 import { dependOn } from '../model/ties.ts';
-import { closest, elementOf, rectOf } from './dom.ts';
+import { closest, composedParent, elementOf, lineage, rectOf, unshadowed } from './dom.ts';
 
 /** The area outside which content is cut off for good. */
 export interface Clip extends Rect {
@@ -47,9 +47,10 @@ export function documentAfter(element: Element, rect: Rect): Clip | undefined {
   let [left, top] = [-scrollX, -scrollY];
   if ((rect.right > left && rect.bottom > top) || (rect.right === rect.left && rect.bottom === rect.top))
     return undefined;
-  for (let pane = element.parentElement; pane && pane !== document.scrollingElement; pane = pane.parentElement) {
-    left -= pane.scrollLeft;
-    top -= pane.scrollTop;
+  for (const pane of lineage(composedParent(element))) {
+    if (pane === document.scrollingElement) break;
+    left -= unshadowed(pane).scrollLeft;
+    top -= unshadowed(pane).scrollTop;
   }
   if (getComputedStyle(document.documentElement).direction !== 'ltr') left = -Infinity;
   const reach = { ...UNCLIPPED, left, top, spoken: true };

@@ -4,7 +4,7 @@ import { Listens } from '../../link.ts';
 import { listensFor } from '../channel.ts';
 import { append, type Box, heightOf, isOutside, type Measured, newBox, type Run, widthOf } from '../model/box.ts';
 import { dependOn } from '../model/ties.ts';
-import { attributesOf, composedChildren, matches, rectOf, shadowOf, tagOf, viewport } from './dom.ts';
+import { attributesOf, composedChildren, matches, rectOf, shadowOf, tagOf, unshadowed, viewport } from './dom.ts';
 import { Fields, submitButtonOf } from './fields.ts';
 import { isFrame, tokenOf } from './frames.ts';
 import { generatedText } from './generated.ts';
@@ -191,9 +191,9 @@ class Walker {
   /** Whether a hidden element is a few buttons that show under the pointer. */
   private showsOnHover(element: Element, style: CSSStyleDeclaration): boolean {
     const isPressable = matches(element, PRESSABLE) || listensFor(element) === Listens.click;
-    const count = isPressable ? 1 : Element.prototype.querySelectorAll.call(element, PRESSABLE).length;
+    const count = isPressable ? 1 : unshadowed(element).querySelectorAll(PRESSABLE).length;
     if (count === 0 || count > ON_HOVER.controls) return false;
-    const chars = element.textContent?.replace(/\s+/g, '').length ?? 0;
+    const chars = unshadowed(element).textContent?.replace(/\s+/g, '').length ?? 0;
     if (chars > (count > 1 && style.position === 'absolute' ? count : ON_HOVER.chars)) return false;
     const takesClicks = style.display !== 'none' && style.visibility === 'visible' && style.pointerEvents !== 'none';
     return this.hoverRules.govern(element) ?? takesClicks;
@@ -289,7 +289,7 @@ class Walker {
         this.nodes += same.nodes;
         append(box, same);
       } else if (node instanceof Element) {
-        const child = isClosed && node.localName !== 'summary' ? undefined : this.box(node, box, context);
+        const child = isClosed && tagOf(node) !== 'summary' ? undefined : this.box(node, box, context);
         if (child) append(box, child);
       } else if (node instanceof Text && !isClosed) {
         look ??= this.lookOfText(box, style, context);

@@ -1,6 +1,6 @@
 // Older WebKit measures an element under CSS zoom in that element's own pixels, which the pointer does not use.
 
-import { lineage } from './dom.ts';
+import { lineage, unshadowed } from './dom.ts';
 
 const MEASURES_TRULY = 'currentCSSZoom' in Element.prototype;
 
@@ -12,7 +12,7 @@ export function hiddenZoom(element: Element): number {
 }
 
 /** Where a rectangle that was measured on an element really is. */
-export function onScreen(element: Element, rect = element.getBoundingClientRect()): DOMRect {
+export function onScreen(element: Element, rect = unshadowed(element).getBoundingClientRect()): DOMRect {
   const zoom = hiddenZoom(element);
   if (zoom === 1) return rect;
   const [x, y] = [(rect.x + scrollX) * zoom - scrollX, (rect.y + scrollY) * zoom - scrollY];
