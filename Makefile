@@ -19,7 +19,7 @@ UNIT_TESTS := $(wildcard browser/script/test/*.test.mjs)
 GO_API := $(CURDIR)/test/fixtures/release/go-api.txt
 
 .PHONY: check measure apidiff record-release test-setup test-run test-static
-.PHONY: build sdk generate fresh lint test demo pack dist release trial trial-npm12 bench soak native arm64 wine
+.PHONY: build sdk generate fresh lint test demo pack dist release trial trial-npm12 apps bench soak native arm64 wine
 
 build:
 	go build -ldflags '-s -w' -o bin/ ./cmd/webskiff
@@ -130,6 +130,10 @@ wine: sdk
 	GOOS=windows GOARCH=amd64 go build -ldflags '-s -w' -o bin/ ./cmd/webskiff
 	node --test --test-reporter=spec test/platforms/wine.test.mjs
 
+apps: build sdk test/apps/node_modules/.package-lock.json
+	scripts/system-deps.sh test
+	node --test --test-concurrency=1 --test-reporter=spec test/apps/*.test.mjs
+
 bench: build sdk bench/node_modules/.package-lock.json
 	scripts/system-deps.sh test
 	node bench/bench.mjs $(PAGES)
@@ -142,6 +146,9 @@ soak: build sdk
 # Bun's own script puts its binary in place. It is the only install script that is run.
 %/node_modules/.package-lock.json: %/package-lock.json
 	cd $* && npm ci --ignore-scripts --no-audit --no-fund && cd node_modules/bun && node install.js
+
+test/apps/node_modules/.package-lock.json: test/apps/package-lock.json
+	cd test/apps && npm ci --ignore-scripts --no-audit --no-fund
 
 $(MODULES): package-lock.json
 	npm ci --ignore-scripts --no-audit --no-fund
