@@ -83,7 +83,7 @@ test('a Playwright file loads, with keys that only Playwright uses', async (t) =
   };
   const page = await skiff.open(site.url, { storageState });
   assert.deepEqual(await session(page), SIGNED_IN);
-  assert.match(page.opened.errors.join(), /IndexedDB.*not loaded/);
+  assert.deepEqual(await page.eval('indexedDB.databases().then((all) => all.map(({ name }) => name))'), ['db']);
   assert.deepEqual(
     (await page.cookies()).map(({ name }) => name),
     ['sid', 'theme', '__Host-id'],

@@ -58,11 +58,11 @@ func (s settings) check() error {
 // Driver describes the engine for the given options, which docs/engines.md lists. What it can do
 // follows from how it is connected.
 func Driver(options map[string]string) engine.Driver {
-	capabilities := []engine.Capability{engine.Profiles, engine.Proxy, engine.ContentRules, engine.Downloads, engine.PDF, engine.FrameScripts, engine.Killing, engine.KeyRuns}
+	capabilities := []engine.Capability{engine.Profiles, engine.Proxy, engine.ContentRules, engine.Downloads, engine.PDF, engine.FrameScripts, engine.Killing}
 	if settings(options).attaches() {
 		capabilities = []engine.Capability{engine.PDF, engine.FrameScripts, engine.Attach}
 	}
-	capabilities = append(capabilities, engine.RequestLog, engine.Emulating, engine.ColorScheme, engine.ReducedMotion, engine.Interception, engine.Devices)
+	capabilities = append(capabilities, engine.KeyRuns, engine.RequestLog, engine.Emulating, engine.ColorScheme, engine.ReducedMotion, engine.Interception, engine.Devices)
 	if !settings(options).attaches() {
 		capabilities = append(capabilities, engine.Folders, engine.Permissions)
 	}

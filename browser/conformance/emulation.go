@@ -35,7 +35,11 @@ var emulationChecks = []check{
 		t.page = emulated
 		t.emulate(engine.Emulating, engine.Emulation{})
 		t.load("/echo?plain")
-		t.evaluates("typeof later + /Skiff|Headless/.test(navigator.userAgent)", "undefinedfalse")
+		t.evaluates("typeof later + /Skiff/.test(navigator.userAgent)", "undefinedfalse")
+		// The user's own browser keeps its user agent.
+		if !t.driver.Can(engine.Attach) {
+			t.evaluates("String(/Headless/.test(navigator.userAgent))", "false")
+		}
 	}},
 	{"the colour scheme of an open page", func(t *trial) {
 		t.open("/echo")

@@ -37,13 +37,13 @@ func (p *platform) wear(wanted look) {
 func (f *family) preload(source string) {
 	if f.preloaded != 0 {
 		c.WebkitUserContentManagerRemoveScript(f.content, f.preloaded)
+		c.WebkitUserScriptUnref(f.preloaded)
 		f.preloaded = 0
 	}
 	if source != "" {
 		const allFrames, atDocumentStart = 0, 0
+		// The manager keeps only the script's content, and removing it takes this handle.
 		f.preloaded = c.WebkitUserScriptNew(source, allFrames, atDocumentStart, 0, 0)
-		// The manager keeps it from here on.
 		c.WebkitUserContentManagerAddScript(f.content, f.preloaded)
-		c.WebkitUserScriptUnref(f.preloaded)
 	}
 }

@@ -117,5 +117,6 @@ func (f *family) leave(member *view) {
 	for frame := range f.held {
 		f.forget(frame)
 	}
+	f.preload("")
 	c.GObjectUnref(f.content)
 }

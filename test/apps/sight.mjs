@@ -24,8 +24,7 @@ export function sight(selectors) {
   }
   const shown = [...hit].filter((element) => element && isInked(element));
   const numbered = selectors.map((selector) => document.querySelector(selector));
-  const hasNumber = (control) =>
-    numbered.some((each) => each && (control.contains(each) || each.control === control));
+  const hasNumber = (control) => numbered.some((each) => each && (control.contains(each) || each.control === control));
   const controls = new Set(shown.map((element) => element.closest(CONTROL)).filter(Boolean));
   return {
     texts: [...texts].filter((node) => isInked(node.parentElement)).map((node) => node.data),

@@ -43,7 +43,10 @@ function faultsOf(before, outcome, after) {
   const isRenumbered = (now) =>
     before.controls.some(
       (old) =>
-        old.key === now.key && old.text === now.text && old.index !== now.index && lineOf(before, old) === lineOf(after, now),
+        old.key === now.key &&
+        old.text === now.text &&
+        old.index !== now.index &&
+        lineOf(before, old) === lineOf(after, now),
     );
   return {
     unread: lacking(after.texts.flatMap(wordsOf), after.outline),
@@ -81,7 +84,8 @@ for (const engine of ENGINES) {
         const after = await observe(page);
         for (const [kind, all] of Object.entries(faultsOf(before, outcome, after))) {
           const news = all.filter((each) => !known.has(kind + each) && known.add(kind + each));
-          if (news.length > 0) faults.push(`step ${step}, "${target.text}": ${kind}: ${news.join(' | ').slice(0, 400)}`);
+          if (news.length > 0)
+            faults.push(`step ${step}, "${target.text}": ${kind}: ${news.join(' | ').slice(0, 400)}`);
         }
         [before, earlier] = [after, before];
       }

@@ -62,19 +62,25 @@ func maskHeaders(headers map[string]string, hide func(string) string) (masked ma
 	return masked, values
 }
 
-// Masked returns the entry without credentials. hide masks the secrets that are known by their values.
-func (e *Entry) Masked(hide func(string) string) Entry {
-	masked := *e
-	var sent, received, pairs []string
-	masked.RequestHeaders, sent = maskHeaders(e.RequestHeaders, hide)
-	masked.ResponseHeaders, received = maskHeaders(e.ResponseHeaders, hide)
+// Masker returns a function that also masks what a server echoes of the credentials in the entry's headers.
+func (e *Entry) Masker(hide func(string) string) func(string) string {
+	_, sent := maskHeaders(e.RequestHeaders, hide)
+	_, received := maskHeaders(e.ResponseHeaders, hide)
+	var pairs []string
 	for _, value := range slices.Concat(sent, received) {
 		if len(value) >= minEchoed {
 			pairs = append(pairs, value, secret.Mask)
 		}
 	}
 	echoes := strings.NewReplacer(pairs...)
-	mask := func(text string) string { return MaskFields(hide(echoes.Replace(text))) }
+	return func(text string) string { return MaskFields(hide(echoes.Replace(text))) }
+}
+
+// Masked returns the entry without credentials. hide masks the secrets that are known by their values.
+func (e *Entry) Masked(hide func(string) string) Entry {
+	masked, mask := *e, e.Masker(hide)
+	masked.RequestHeaders, _ = maskHeaders(e.RequestHeaders, hide)
+	masked.ResponseHeaders, _ = maskHeaders(e.ResponseHeaders, hide)
 	masked.URL, masked.Error, masked.RequestBody, masked.Messages = MaskFields(hide(e.URL)), mask(e.Error), mask(e.RequestBody), nil
 	if e.ResponseBody != nil {
 		masked.ResponseBody = new(mask(*e.ResponseBody))

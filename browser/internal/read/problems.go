@@ -17,15 +17,15 @@ func explain(c tab.Call, in *tab.Frame, problems []pagewire.Problem) (lines []st
 	}
 	maps, hide := c.Within(timeouts.SourceMaps).Ctx, c.Tab.Storage.Secrets.Hide
 	for _, problem := range problems {
-		line := problem.Text
+		line, request := problem.Text, requestOf(c.Tab, problem)
 		if place := in.NewTrace(problem.Stack).Place(maps); place != "" {
 			line += " at " + place
 		}
-		if gist := netlog.Gist(problem.Body, hide); gist != "" {
+		if gist := netlog.Gist(problem.Body, request.Masker(hide)); gist != "" {
 			line += ": " + gist
 		}
 		if problem.Request != "" {
-			line = netlog.MaskFields(hide(line + causeOf(c.Tab, problem)))
+			line = netlog.MaskFields(hide(line + causeOf(c.Tab, problem, request)))
 			line = c.Tab.Storage.Policy.ExplainRequest(problem.Request, line)
 		}
 		lines = append(lines, line)
@@ -33,19 +33,24 @@ func explain(c tab.Call, in *tab.Frame, problems []pagewire.Problem) (lines []st
 	return lines
 }
 
-// causeOf returns what the engine knows of a failed request, and a page is not told.
-func causeOf(t *tab.Tab, problem pagewire.Problem) string {
+// requestOf returns the latest entry for a problem's address, or an empty one.
+func requestOf(t *tab.Tab, problem pagewire.Problem) netlog.Entry {
 	entries, _ := t.Requests.Read(false)
 	for _, each := range slices.Backward(entries) {
-		switch {
-		case each.URL != problem.Request:
-			continue
-		case each.Routed:
-			return " (by page.route)"
-		case each.Error != "" && !strings.Contains(problem.Text, each.Error) && t.Storage.Policy.AllowsRequest(each.URL):
-			return " (" + each.Error + ")"
+		if each.URL == problem.Request {
+			return each
 		}
-		break
+	}
+	return netlog.Entry{}
+}
+
+// causeOf returns what the engine knows of a failed request, and a page is not told.
+func causeOf(t *tab.Tab, problem pagewire.Problem, request netlog.Entry) string {
+	switch {
+	case request.Routed:
+		return " (by page.route)"
+	case request.Error != "" && !strings.Contains(problem.Text, request.Error) && t.Storage.Policy.AllowsRequest(request.URL):
+		return " (" + request.Error + ")"
 	}
 	return ""
 }

@@ -13,7 +13,7 @@ import {
   SafeWeakMap,
   whenSettled,
 } from './natives.ts';
-import { absolute, copyOf, keepBody, log, logLoaded, logResponse, logSocket, logStart } from './traffic.ts';
+import { absolute, copyOf, log, logLoaded, logResponse, logSocket, logStart, readWhole } from './traffic.ts';
 import { noteWrite, type Request } from './writes.ts';
 
 const NativeRequest = window.Request;
@@ -88,9 +88,10 @@ function hookFetch(): void {
       method = given?.method ?? 'GET',
       mode = given?.mode,
       headers = given?.headers,
+      signal = given?.signal,
       body,
     } = (init ?? {}) as RequestInit;
-    const request = { method, url: given?.url ?? `${input}` };
+    const request = { method, url: given?.url ?? `${input}`, signal };
     // What is sent with no way to read the answer is a beacon, and no work of the page's.
     if (mode !== 'no-cors') noteWrite(request);
     const copy = body === undefined ? copyOf(given) : undefined;
@@ -99,10 +100,7 @@ function hookFetch(): void {
     return follow(pending, request);
   });
   for (const name of ['arrayBuffer', 'blob', 'bytes', 'formData', 'json', 'text']) {
-    hookMethod(Response.prototype, name, (call, response) => {
-      keepBody(response);
-      return follow(call());
-    });
+    hookMethod(Response.prototype, name, (call, response) => follow(readWhole(response, call)));
     hookMethod(Blob.prototype, name, (call) => follow(call()));
   }
   hookMethod(window.ReadableStreamDefaultReader?.prototype, 'read', (call) => follow(call()));

@@ -21,6 +21,7 @@ const ignore = (): void => {};
 
 /** The responses whose copy is yet to be taken. */
 const uncopied = new SafeWeakMap<Response, () => void>();
+const signals = new SafeWeakMap<Response, AbortSignal | null | undefined>();
 const sockets = new SafeWeakMap<WebSocket, Request>();
 let lastID = 0;
 
@@ -108,6 +109,7 @@ export function logResponse(request: Request, response: Response, onText: (text:
   const { status, headers, type } = response;
   log(request, { status, responseHeaders: linesOf(headers) });
   if (!isText(response) || type.startsWith('opaque')) return false;
+  signals.set(response, request.signal);
   uncopied.set(response, () => quietly(() => copy(request, response, onText)));
   // By then the page has shown whether it wants a stream.
   if (status < 400) later(() => keepBody(response));
@@ -115,11 +117,21 @@ export function logResponse(request: Request, response: Response, onText: (text:
   return true;
 }
 
-/** Call this before the page reads a response whole. */
-export function keepBody(response: Response): void {
+function keepBody(response: Response): void {
   const take = uncopied.get(response);
   uncopied.delete(response);
   take?.();
+}
+
+/** Runs the page's own reading of a whole response. */
+export function readWhole(response: Response, call: () => unknown): unknown {
+  keepBody(response);
+  const signal = signals.get(response);
+  // Once a response has been copied, WebKit gives another error for an abort.
+  const restore = (error: unknown): never => {
+    throw signal?.aborted ? signal.reason : error;
+  };
+  return signal ? whenSettled(call(), undefined, restore) : call();
 }
 
 /** Logs how an XHR ended, and returns its text. */

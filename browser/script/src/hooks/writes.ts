@@ -5,6 +5,7 @@ import { currentCause, isLoading, isWatched } from './cause.ts';
 export interface Request {
   method: string;
   url: string;
+  signal?: AbortSignal | null;
   /** The status, or why there is none. It is missing while the request is under way. */
   result?: string;
   /** Its number in the network log. */
