@@ -21,8 +21,19 @@ func (t *typist) byKeys(c tab.Call) (bool, error)      { return true, t.typeKeys
 func (t *typist) byInsertion(c tab.Call) (bool, error) { return true, sendText(c, t.text) }
 
 // byPaste is the one input that editors neither indent nor complete. The clipboard is left alone.
-func (t *typist) byPaste(c tab.Call) (bool, error) {
-	taken, err := tab.Ask(c.Ctx, t.frames[0], pagewire.Paste, pagewire.PasteParams{Text: t.text})
+func (t *typist) byPaste(c tab.Call) (bool, error) { return t.paste(c, false) }
+
+// byParagraphs is for a rich editor that drops the empty lines of plain text. One that takes pastes may
+// read an insertion of several lines as a bare Enter, so only the others get that.
+func (t *typist) byParagraphs(c tab.Call) (bool, error) {
+	if taken, err := t.paste(c, true); taken || err != nil {
+		return taken, err
+	}
+	return t.byInsertion(c)
+}
+
+func (t *typist) paste(c tab.Call, asParagraphs bool) (bool, error) {
+	taken, err := tab.Ask(c.Ctx, t.frames[0], pagewire.Paste, pagewire.PasteParams{Text: t.text, AsParagraphs: asParagraphs})
 	c.SetDelivered(c.Delivered() || taken)
 	return taken, err
 }
@@ -39,6 +50,8 @@ func (t *typist) ways() (ways []way) {
 	case surface == pagewire.Editable && !strings.Contains(t.text, "\n"):
 		// A pasted address would become a link on the old text.
 		return append(ways, t.byInsertion, t.byPaste)
+	case surface == pagewire.Editable:
+		return append(ways, t.byPaste, t.byParagraphs)
 	}
 	return append(ways, t.byPaste, t.byInsertion)
 }

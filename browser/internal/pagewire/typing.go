@@ -56,6 +56,8 @@ type Entered struct {
 // PasteParams hold plain text.
 type PasteParams struct {
 	Text string `json:"text"`
+	// AsParagraphs offers it as HTML too, with a paragraph for each line.
+	AsParagraphs bool `json:"asParagraphs,omitempty"`
 }
 
 // Copied is an editor's answer to a copy.

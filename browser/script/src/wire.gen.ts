@@ -523,6 +523,8 @@ export interface PasskeyRequest {
 /** PasteParams hold plain text. */
 export interface PasteParams {
   text: string;
+  /** AsParagraphs offers it as HTML too, with a paragraph for each line. */
+  asParagraphs?: boolean;
 }
 
 /** PersonPasteParams hold the text of the person's clipboard. */

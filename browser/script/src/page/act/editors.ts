@@ -14,9 +14,16 @@ function offer(field: Element, type: 'copy' | 'paste', clipboardData: DataTransf
   );
 }
 
-export function paste({ text }: PasteParams): boolean {
+function paragraph(line: string): string {
+  const element = Object.assign(document.createElement('p'), { textContent: line });
+  element.style.whiteSpace = 'pre-wrap';
+  return element.outerHTML;
+}
+
+export function paste({ text, asParagraphs }: PasteParams): boolean {
   const data = new DataTransfer();
   data.setData('text/plain', text);
+  if (asParagraphs) data.setData('text/html', text.split('\n').map(paragraph).join(''));
   const field = focusedElement();
   return field !== undefined && offer(field, 'paste', data);
 }
