@@ -43,7 +43,7 @@ test('a reading that is empty says why', async (t) => {
   const { page } = await stage(t, '<body style="opacity:0">Soon');
   assert.match(JSON.stringify(await page.look()), /its style keeps the whole of it hidden/);
   await page.eval('document.body.style.opacity = 1');
-  assert.match(JSON.stringify(await page.look({ find: 'later' })), /[Nn]o line/);
+  assert.match(JSON.stringify(await page.look({ find: 'later' })), /No match/);
 });
 
 test("a password that is one of the outline's words leaves the marks whole", async (t) => {

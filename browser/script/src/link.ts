@@ -37,8 +37,8 @@ export type Question =
   | 'writes'
   | 'checking'
   | 'attend'
-  | 'passkey'
+  | 'signed'
   | 'evaluate';
 
-/** The page world's news. */
+/** The page world's news. None may have a question's name, or it would be heard as one. */
 export type News = 'root' | 'console' | 'problem' | 'failure' | 'note' | 'traffic' | 'passkey' | 'copied' | 'evaluated';

@@ -99,7 +99,7 @@ function addMissingClasses(): void {
 
 function install(kit: Kit): void {
   addMissingClasses();
-  kit.answer('passkey', (text) => {
+  kit.answer('signed', (text) => {
     const answer = JSON.parse(text) as PasskeyAnswer;
     waiting.get(answer.id)?.(answer);
     waiting.delete(answer.id);

@@ -39,5 +39,5 @@ export function forwardTraffic(): void {
 }
 
 export function answerPasskey(answer: PasskeyAnswer): void {
-  ask('passkey', JSON.stringify(answer));
+  ask('signed', JSON.stringify(answer));
 }

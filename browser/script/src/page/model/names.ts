@@ -62,9 +62,9 @@ function caption(box: Box, step: number, reading: Reading, levels = 3): Box | Ru
 const isInOtherControl = (label: Box, field: Box): boolean =>
   enclosing(label.parent, (at) => at.control && !isRegion(at.control) && !isInside(field, at)) !== undefined;
 
-/** Takes plain text right beside a field as its label, so that the outline does not say it twice. */
+/** Takes plain text right beside a control as its label, so that the outline does not say it twice. */
 function claim(near: Box | Run, box: Box): boolean {
-  const isPlain = !isBox(near) || near.tag === 'label' || (near.tag === 'span' && !near.children.some(isBox));
+  const isPlain = !isBox(near) || /^(label|text|g)$/.test(near.tag) || (near.tag === 'span' && !near.children.some(isBox));
   const isBeside = (isBox(near) && near.tag === 'label') || box.parent?.children.includes(near) === true;
   if (isPlain && isBeside && !holdsControl(near)) {
     tie(box, isBox(near) ? near : (box.parent as Box));
@@ -143,8 +143,10 @@ function guessName(control: Control, reading: Reading): string {
   if (kind === 'scroll' || kind === 'form') return markupHint(box, false);
   if (isField(control)) return guessFieldName(control, reading);
   if (box.cursor.endsWith('-resize')) return 'resize';
-  const near = kind === 'drag' || kind === 'hover' ? undefined : caption(box, 1, reading, 1);
-  return markupHint(box) || (near ? textOf(near) : '');
+  const hint = markupHint(box);
+  const near = hint || kind === 'drag' || kind === 'hover' ? undefined : caption(box, 1, reading, 1);
+  if (near) control.hinted = !claim(near, box);
+  return near ? textOf(near) : hint;
 }
 
 export function nameControl(control: Control, reading: Reading): void {

@@ -86,8 +86,10 @@ function itemsOf(box: Box): Box[] {
 function looksPressable(box: Box): boolean {
   const { attributes, chars, layout } = box;
   if (chars > MAX_CHOICE_CHARS || layout === 'cell') return false;
+  // A picture of a button, as in a manual, has a button's class too.
+  const showsSomething = (): boolean => box.tag !== 'svg' && (box.children.length > 0 || markupHint(box) !== '');
   return (
-    BUTTON_CLASS.test(attributes.class ?? '') ||
+    (BUTTON_CLASS.test(attributes.class ?? '') && showsSomething()) ||
     (chars > 0 && CHOICE_ATTRIBUTES.some((name) => name in attributes) && isRepeated(box))
   );
 }
