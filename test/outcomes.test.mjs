@@ -139,3 +139,11 @@ test('a wait tells what came with its words, in a frame too', async (t) => {
   await page.eval(`void setTimeout(() => frames[0].document.body.innerHTML = 'Approved, code 77', 200)`);
   assert.match((await page.wait({ text: 'Approved' })).diff, /\+ Approved, code 77/);
 });
+
+test('a copy whose content is promised and never comes holds nothing up', async (t) => {
+  const { page } = await stage(
+    t,
+    `<button onclick="navigator.clipboard.write([new ClipboardItem({ 'text/plain': new Promise(() => {}) })])">Idle</button>`,
+  );
+  assert.deepEqual(facts(await page.click({ name: 'Idle' })), { changed: false });
+});

@@ -19,4 +19,16 @@ testOutlines('names', {
   'drop-down-for-a-hidden-select': '[1 combobox]Pilot: = "Amy"',
   'choice-drawn-over-a-field': '[1 combobox fill]Crew = "Team B"',
   'prompt-drawn-over-a-field': '[1 combobox fill]Crew Pick one',
+  'label-that-points-nowhere': [
+    'Optional, and shown to nobody but you and the people who share this shelf with you',
+    '[1 fill]Notes',
+  ],
+  'label-between-two-fields': [
+    'Span',
+    'Give both ends, in whichever order you like, and leave out the year if it is this one',
+    '[1 fill]',
+    '[2 fill]',
+  ],
+  'faded-words': '[1]Home',
+  'drawn-label': '[1 button]Pump',
 });

@@ -19,6 +19,9 @@ test('a name never ends inside a word or a figure', () => {
   for (const name of ['Cop', 'Seat 1']) assert.deepEqual(found({ name }), []);
 });
 
+test('a control inside another of the same name is the one match', () =>
+  assert.equal(found({ name: 'Valve' }).length, 1));
+
 test('a role is matched before a kind', () => {
   assert.deepEqual(found({ name: 'Import', role: 'button' }), ['button Import']);
   assert.equal(found({ name: 'Import' }).length, 2);

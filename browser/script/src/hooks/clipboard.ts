@@ -27,23 +27,31 @@ async function plainText([item]: ClipboardItem[]): Promise<string> {
   return item?.types.includes('text/plain') ? (await item.getType('text/plain')).text() : `(${item?.types})`;
 }
 
-/** Tells of a write once it has succeeded. */
-function hookWrite<T>(name: string, textOf: (written: T) => string | Promise<string>): void {
-  hookMethod(window.Clipboard?.prototype, name, (call, _self, [written]) => {
-    if (!isWatched(currentCause())) return call();
-    const text = whenSettled(call(), async () => {
-      try {
-        return await textOf(written as T);
-      } catch {
-        return '(something that cannot be read)';
-      }
-    });
-    return whenSettled(untilSettled(text), (copied) => noteCopy(copied as string));
-  });
+/** Makes the action wait for a write, and tells of it once it has succeeded. */
+const follow = (writing: unknown, text: string): Promise<unknown> =>
+  whenSettled(untilSettled(writing), () => noteCopy(text));
+
+/**
+ * Content may be promised, and never come: an editor begins such a write at each click, in case a copy follows.
+ * So only a write that has its content is waited for.
+ */
+async function followOnceFilled(writing: unknown, items: ClipboardItem[]): Promise<unknown> {
+  // Its failure reaches the page through the promise that is returned here.
+  whenSettled(writing, undefined, () => {});
+  let text = '(something that cannot be read)';
+  try {
+    text = await plainText(items);
+  } catch {}
+  return follow(writing, text);
 }
 
 export function hookClipboard(): void {
-  hookWrite('writeText', (text) => `${text}`);
-  hookWrite('write', plainText);
+  const clipboard = window.Clipboard?.prototype;
+  hookMethod(clipboard, 'writeText', (call, _self, [text]) =>
+    isWatched(currentCause()) ? follow(call(), `${text}`) : call(),
+  );
+  hookMethod(clipboard, 'write', (call, _self, [items]) =>
+    isWatched(currentCause()) ? followOnceFilled(call(), items as ClipboardItem[]) : call(),
+  );
   for (const type of ['copy', 'cut']) listen(window, type, onCopy);
 }

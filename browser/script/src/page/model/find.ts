@@ -13,6 +13,7 @@ import {
   type Reading,
 } from './box.ts';
 import { contentText, ownText } from './content.ts';
+import { controlAround } from './controls.ts';
 import { givenName } from './names.ts';
 import { loosely, tidy } from './text.ts';
 
@@ -84,7 +85,9 @@ export function* matchesFor({ name, role, text, asScope }: Words, scope: Box, re
     );
     const named = (test: (name: string) => boolean): Box[] => {
       const all = controls.filter((control) => name === undefined || test(control.name));
-      const proper = all.filter((control) => !isRegion(control));
+      // A card that is named by the button in it is not a second match.
+      const around = new Set(name === undefined ? [] : all.map(({ box }) => controlAround(box.parent)));
+      const proper = all.filter((control) => !isRegion(control) && !around.has(control.box));
       // A tab is a button by its kind, but not where there is one by its role.
       const exact = name === undefined ? [] : proper.filter((control) => (control.role || control.kind) === role);
       const boxes = (list: Control[]): Box[] => list.map(({ box }) => box);

@@ -64,7 +64,8 @@ const isInOtherControl = (label: Box, field: Box): boolean =>
 
 /** Takes plain text right beside a control as its label, so that the outline does not say it twice. */
 function claim(near: Box | Run, box: Box): boolean {
-  const isPlain = !isBox(near) || /^(label|text|g)$/.test(near.tag) || (near.tag === 'span' && !near.children.some(isBox));
+  const isPlain =
+    !isBox(near) || /^(label|text|g)$/.test(near.tag) || (near.tag === 'span' && !near.children.some(isBox));
   const isBeside = (isBox(near) && near.tag === 'label') || box.parent?.children.includes(near) === true;
   if (isPlain && isBeside && !holdsControl(near)) {
     tie(box, isBox(near) ? near : (box.parent as Box));

@@ -1,0 +1,31 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { load } from './support/model.mjs';
+
+const { Dependencies } = await load('measure/selectors.ts');
+
+const lists = (map) => Object.fromEntries([...map].map(([trait, selectors]) => [trait, [...selectors]]));
+const of = (selector) => new Dependencies([selector]);
+
+test('a state is tied to the element that has it, not to what it styles', () => {
+  assert.deepEqual(lists(of('ul > li.row:hover .tools').own), { hover: ['ul > li.row'] });
+  assert.deepEqual(lists(of('a:not(:focus), :is(b:active)').own), { focus: ['a'], active: ['*'] });
+});
+
+test('a state before a sibling combinator reaches the later siblings', () => {
+  const found = of('input:checked ~ .panel');
+  assert.deepEqual(lists(found.siblings), { state: ['input'] });
+  assert.deepEqual(lists(of('input:checked .panel').siblings), {});
+  assert.match(found.beforeSibling, /input:checked/);
+});
+
+test('what follows from attributes alone depends on nothing', () => {
+  for (const selector of ['a:link::before', '[title=":hover"]', '.sm\\:hover'])
+    assert.deepEqual(lists(of(selector).own), {}, selector);
+});
+
+test(':has() becomes a probe, and what cannot be followed says so', () => {
+  assert.deepEqual([...of('main .card:has(> img) h2').probes], ['main  .card:has(> img)']);
+  assert.equal(of('li:nth-child(2 of .new)').isOpaque, true);
+  assert.equal(of('li:nth-child(2)').isOpaque, false);
+});
