@@ -71,6 +71,12 @@ test('a failed request is told with the start of its body, and logged whole but 
   await assert.rejects(page.network({ request: requests[0].id }), /holds no request/);
 });
 
+test('what fails after a load was left pending is told by the wait', async (t) => {
+  const { page } = await stage(t, `<p>The dashboard of the shop</p><script>fetch('api/late?delay=2600')</script>`);
+  assert.equal(page.opened.pending, true);
+  assert.match((await page.wait()).errors.join(), /api\/late.* HTTP 404/);
+});
+
 test('the log leaves streams, aborts and large bodies as they are', async (t) => {
   const closed = [];
   const endless = (type) => (_, response) => {

@@ -2,7 +2,17 @@
 // It walks the DOM, as a reading leaves out what is cut off.
 
 import type { Faults, Span } from '../../wire.gen.ts';
-import { composedChildren, contains, elementAt, elementOf, lineage, matches, rectOf } from '../measure/dom.ts';
+import {
+  composedChildren,
+  contains,
+  elementAt,
+  elementOf,
+  lineage,
+  matches,
+  rectOf,
+  tagOf,
+  unshadowed,
+} from '../measure/dom.ts';
 import { tokensIn } from '../measure/frames.ts';
 import { isViewport, UNCLIPPED } from '../measure/visibility.ts';
 import type { Reading, Rect } from '../model/box.ts';
@@ -173,8 +183,12 @@ function list(names: Span[][]): Span[] {
 }
 
 const pixels = (length: number): Span[] => [own(`${Math.round(length)} px`)];
-const sized = (element: Element, width = rectOf(element).right - rectOf(element).left): Span[] =>
-  phrase`<${markupOf(element)}> (${pixels(width)} wide)`;
+
+/** An element with no id or class is found by its first words. */
+function sized(element: Element, width = rectOf(element).right - rectOf(element).left): Span[] {
+  const start = markupOf(element) === tagOf(element) ? shorten(tidy(unshadowed(element).textContent), 30) : '';
+  return phrase`<${markupOf(element)}>${start && ` "${start}"`} (${pixels(width)} wide)`;
+}
 
 /** The box within a container that is too wide for it, which is what to change. */
 function causeOf(control: Element, container: Element): Span[] {

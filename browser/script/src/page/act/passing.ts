@@ -74,8 +74,10 @@ export class Passing {
   /** Call this once a frame, with the nodes that the action has added or shown since the last. */
   look(fresh: Node[]): void {
     for (const node of fresh) {
-      if (node instanceof Text && saysAtWork(node.parentElement ?? document.body, tidy(node.data)))
+      if (node instanceof Text && saysAtWork(node.parentElement ?? document.body, tidy(node.data))) {
         this.notices.add(node);
+        continue;
+      }
       const element = node instanceof HTMLElement ? node : node.parentElement;
       if (!(element instanceof HTMLElement) || !unshadowed(element).textContent?.trim()) continue;
       this.watched.delete(element);

@@ -131,7 +131,9 @@ export function news({ last = false }: NewsParams): Effects {
   const { problems, notes, requests } = readSignals(true);
   const now = recentReading();
   const found = {
-    ...(watch && { problems, notes, requests, passing: watch.passing.gone(watch.before, now) }),
+    // A load that was left pending has no watch, and has problems too.
+    problems,
+    ...(watch && { notes, requests, passing: watch.passing.gone(watch.before, now) }),
     all: takeNews(now),
     passwords: passwords(now.controls),
     frames: tokensIn(now.frames),
