@@ -134,7 +134,7 @@ apps: build sdk test/apps/node_modules/.package-lock.json
 	scripts/system-deps.sh test
 	node --test --test-concurrency=1 --test-reporter=spec test/apps/*.test.mjs
 
-bench: build sdk bench/node_modules/.package-lock.json
+bench: build sdk bench/node_modules/.package-lock.json test/apps/node_modules/.package-lock.json
 	scripts/system-deps.sh test
 	node bench/bench.mjs $(PAGES)
 

@@ -8,7 +8,8 @@ import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { parseArgs, promisify } from 'node:util';
 import { commandCost } from './command.mjs';
-import { median, spread } from './figures.mjs';
+import { median, rounded, spread } from './figures.mjs';
+import { growth } from './growth.mjs';
 import { processesOf } from './memory.mjs';
 import { largePages, serve } from './pages.mjs';
 
@@ -26,10 +27,12 @@ const CONTENDERS = [
 ];
 const ROWS = [
   { key: 'start', label: 'Start to first outline, ms', target: 0.75 },
-  { key: 'smallClick', label: 'Click and know what changed, small page, ms', target: 1 },
+  { key: 'warmStart', label: 'The same, with the library loaded, ms', target: 0.75 },
+  { key: 'smallClick', label: 'Click and know what changed, small page, ms', target: 0.8 },
   { key: 'largeClick', label: 'The same, large page, ms', target: 0.25 },
+  { key: 'appStep', label: 'The same, in TiddlyWiki, ms', target: 1 },
   { key: 'largeOutline', label: 'First full outline, large page, ms', target: 0.2 },
-  { key: 'screenshot', label: 'Viewport PNG, ms', target: 1 },
+  { key: 'screenshot', label: 'Viewport PNG, ms', target: 0.9 },
   { key: 'memory', label: 'Memory, large page, MiB', target: 0.7 },
 ];
 
@@ -66,7 +69,7 @@ async function apart(work) {
  */
 const round = ({ name, module = name, engine, runtime = process.execPath }, site) =>
   apart(async (env) => {
-    const args = [here('round.mjs'), module, `${site}/small`, `${site}/large`];
+    const args = [here('round.mjs'), module, site];
     return JSON.parse((await promisify(execFile)(runtime, args, { env: { ...env, WEBSKIFF_ENGINE: engine } })).stdout);
   });
 
@@ -107,6 +110,14 @@ for (const [name, page] of largePages(positionals[0])) {
   await compare(site);
   console.log();
 }
+const engines = contenders.flatMap(({ engine }) => engine ?? []);
+/** @type {Record<string, number>[]} */
+const columns = [];
+for (const engine of engines) columns.push(await apart((env) => growth(site, { ...env, WEBSKIFF_ENGINE: engine })));
+printRow(['Work', ...engines]);
+printRow(['---', ...engines.map(() => '---')]);
+for (const label in columns[0]) printRow([label, ...columns.map((column) => rounded(column[label] ?? NaN))]);
+console.log();
 const { command, sdk, idle } = await apart((env) => commandCost(`${site}/small`, env));
 console.log(
   `A look takes ${command.toFixed(1)} ms as a command to a warm daemon, and ${sdk.toFixed(1)} ms through the SDK.`,

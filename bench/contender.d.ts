@@ -3,8 +3,8 @@ interface Contender {
   open(url: string): Promise<unknown>;
   /** Reads the whole page, in the form that the tool gives to a model. */
   outline(): Promise<string>;
-  /** Clicks the Count button that this outline shows, and returns what tells a model of the effect. */
-  click(outline: string): Promise<string>;
+  /** Clicks a control that this outline shows, and returns what tells a model of the effect. */
+  click(outline: string, role: 'button' | 'tab', name: string): Promise<string>;
   /** Saves the viewport as a PNG. */
   screenshot(path: string): Promise<unknown>;
   close(): Promise<unknown>;

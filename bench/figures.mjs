@@ -19,6 +19,9 @@ export async function timed(runs, work) {
   return median(times);
 }
 
+/** @param {number} value */
+export const rounded = (value) => value.toFixed(value < 20 ? 1 : 0);
+
 /** A median with its range. @param {number[]} values */
 export function spread(values) {
   const digits = median(values) < 20 ? 1 : 0;

@@ -1,7 +1,10 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 
 // Every page gets the same control to click, and a last line that shows that it was read whole.
 const ENDING = `<div style="position: fixed; top: 0; right: 0; z-index: 2147483647; background: white">
@@ -28,14 +31,36 @@ export function largePages(path) {
   return pages.map((file) => [basename(file), readFileSync(file)]);
 }
 
-/** Serves the small page at /small and another at /large. @param {Buffer} large */
+/** An empty TiddlyWiki, which is a whole application in one file. */
+function application() {
+  const program = fileURLToPath(new URL('../test/apps/node_modules/tiddlywiki/', import.meta.url));
+  const output = mkdtempSync(join(tmpdir(), 'bench-'));
+  const render = ['--output', output, '--render', '$:/core/save/all', 'app.html', 'text/plain'];
+  execFileSync(process.execPath, [join(program, 'tiddlywiki.js'), join(program, 'editions/empty'), ...render]);
+  const page = readFileSync(join(output, 'app.html'));
+  rmSync(output, { recursive: true });
+  return page;
+}
+
+/** @param {number} n */
+const row = (n) => `<tr><td>Order ${n}<td>0<td><button onclick="++parentNode.previousSibling.textContent">Add</button>`;
+
+/** @type {Record<string, (count: number) => string>} */
+const SIZED = {
+  table: (count) => `<!doctype html><table>${Array.from({ length: count }, (_, n) => row(n)).join('')}</table>`,
+  links: (count) => Array.from({ length: count }, (_, n) => `<a href="/${n}">Tag ${n}</a> `).join(''),
+};
+
+/** Serves /small, /large, /app, /table/COUNT and /links/COUNT. @param {Buffer} large */
 export async function serve(large) {
+  const app = application();
   const server = createServer((request, response) => {
-    const page = { '/small': SMALL, '/large': large }[request.url ?? ''];
+    const [, name = '', count] = request.url?.split('/') ?? [];
+    const page = { small: SMALL, large, app }[name] ?? SIZED[name]?.(Number(count));
     response.writeHead(page ? 200 : 404, {
       'Content-Type': 'text/html; charset=utf-8',
       // Saved pages name other hosts, which no contender may wait for.
-      'Content-Security-Policy': "default-src 'unsafe-inline' data:",
+      'Content-Security-Policy': "default-src 'unsafe-inline' 'unsafe-eval' data:",
       'X-DNS-Prefetch-Control': 'off',
     });
     response.end(page && Buffer.concat([Buffer.from(page), Buffer.from(ENDING)]));

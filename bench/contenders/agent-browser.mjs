@@ -25,8 +25,8 @@ export async function start(url) {
   return {
     open: (next) => run('open', next),
     outline: () => run('snapshot'),
-    async click(outline) {
-      await run('click', `@${outline.match(/button "Count".*?ref=(\w+)/)?.[1]}`);
+    async click(outline, role, name) {
+      await run('click', `@${outline.match(`${role} "${name}".*?ref=(\\w+)`)?.[1]}`);
       return run('snapshot');
     },
     screenshot: (path) => run('screenshot', path),

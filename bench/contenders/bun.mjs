@@ -9,8 +9,8 @@ export async function start(url) {
   return {
     open: (next) => view.navigate(next),
     outline,
-    async click() {
-      await view.click('#bench-count');
+    async click(_, role, name) {
+      await view.click(role === 'tab' ? `[role=tab][data-tab-title$="${name}"]` : '#bench-count');
       return outline();
     },
     screenshot: async (path) => Bun.write(path, await view.screenshot()),

@@ -9,8 +9,8 @@ export async function start(url) {
   return {
     open: (next) => page.goto(next),
     outline,
-    async click(seen) {
-      await page.locator(`aria-ref=${seen.match(/button "Count".*?\[ref=(\w+)\]/)?.[1]}`).click();
+    async click(seen, role, name) {
+      await page.locator(`aria-ref=${seen.match(`${role} "${name}".*?ref=(\\w+)`)?.[1]}`).click();
       return outline();
     },
     screenshot: (path) => page.screenshot({ path }),

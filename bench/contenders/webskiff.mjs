@@ -8,7 +8,8 @@ export async function start(url) {
   return {
     open: (next) => page.open(next),
     outline: async () => (await page.look({ maxChars: 0 })).outline,
-    click: async (outline) => (await page.click(Number(outline.match(/\[(\d+) button\]Count/)?.[1]))).diff ?? '',
+    click: async (outline, role, name) =>
+      (await page.click(Number(outline.match(`\\[(\\d+) ${role}[ a-z]*\\]${name}`)?.[1]))).diff ?? '',
     screenshot: (path) => page.screenshot({ path }),
     close: () => skiff.close(),
   };

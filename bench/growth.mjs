@@ -1,0 +1,78 @@
+// How webskiff's own costs grow with the size of a job. The peers take minutes at these sizes, so they are left out.
+import assert from 'node:assert/strict';
+import { fileURLToPath } from 'node:url';
+import { Webskiff } from '../sdk-ts/dist/esm.mjs';
+import { median, timed } from './figures.mjs';
+
+const binaryPath = fileURLToPath(new URL('../bin/webskiff', import.meta.url));
+const patient = { timeoutMs: 120_000 };
+const bareEngine = fileURLToPath(new URL('bare-engine.mjs', import.meta.url));
+
+/** The next two run in the page. This one changes a cell of the table, and has the engine lay it out and paint it. */
+async function redraw() {
+  await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+  const began = performance.now();
+  document.querySelector('td:nth-child(2)')?.replaceChildren(`${Math.floor(began) % 10}`);
+  await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+  return performance.now() - began;
+}
+
+async function runTimers() {
+  const began = performance.now();
+  await new Promise((done) => {
+    let left = 50_000;
+    for (let n = left; n > 0; n--) setTimeout(() => --left || done(0));
+  });
+  return performance.now() - began;
+}
+
+/** @type {(page: import('../sdk-ts/dist/esm.mjs').Page, work: () => Promise<number>) => Promise<number>} */
+async function inPage(page, work) {
+  const times = [];
+  while (times.length < 7) times.push(Number(await page.eval(`(${work})()`, patient)));
+  return median(times);
+}
+
+/** @type {(site: string, env: NodeJS.ProcessEnv) => Promise<number>} */
+async function timersWithoutHooks(site, env) {
+  const engine = `exec:'${process.execPath}' '${bareEngine}' '${binaryPath}' ${env.WEBSKIFF_ENGINE}`;
+  const skiff = await Webskiff.start({ binaryPath, env, engine });
+  return inPage(await skiff.open(`${site}/small`), runTimers).finally(() => skiff.close());
+}
+
+/**
+ * @param {string} site
+ * @param {NodeJS.ProcessEnv} env
+ * @returns {Promise<Record<string, number>>}
+ */
+export async function growth(site, env) {
+  const bare = await timersWithoutHooks(site, env);
+  const skiff = await Webskiff.start({ binaryPath, env });
+  try {
+    const page = await skiff.open(`${site}/small`);
+    /** @type {Record<string, number>} */
+    const figures = { '50,000 timers, ms': await inPage(page, runTimers), 'The same without the hooks, ms': bare };
+    await page.eval(`void document.body.append(document.createElement('textarea'))`);
+    const text = 'Tea for two '.repeat(167).slice(0, 2000);
+    figures['Type 2,000 characters, ms'] = await timed(3, () => page.type({ selector: 'textarea' }, text, patient));
+    for (const count of [500, 5000]) {
+      await page.open(`${site}/links/${count}`);
+      figures[`Selectors of ${count} links, ms`] = await timed(3, () => page.snapshot({ selectors: true, ...patient }));
+    }
+    for (const count of [50, 5000, 50_000]) {
+      await page.open(`${site}/table/${count}`, patient);
+      let outline = '';
+      figures[`First look at ${count} rows, ms`] = await timed(1, async () => {
+        ({ outline } = await page.look(patient));
+      });
+      const button = Number(outline.match(/Order 3 .*?\[(\d+) button/)?.[1]);
+      figures[`Click in ${count} rows, ms`] = await timed(7, async (n) =>
+        assert.match((await page.click(button, patient)).diff ?? '', new RegExp(`\\+ \\| Order 3 \\| ${n} `)),
+      );
+      figures[`A frame with that change alone, ${count} rows, ms`] = await inPage(page, redraw);
+    }
+    return figures;
+  } finally {
+    await skiff.close();
+  }
+}
