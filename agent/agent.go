@@ -46,6 +46,11 @@ func end(status, format string, args ...any) error {
 	return ending{status, fmt.Sprintf(format, args...)}
 }
 
+func isEnding(err error) bool {
+	_, is := errors.AsType[ending](err)
+	return is
+}
+
 // endingOf gives any error a status.
 func endingOf(ctx context.Context, err error) ending {
 	if ended, ok := errors.AsType[ending](cmp.Or(context.Cause(ctx), err)); ok {
@@ -94,9 +99,9 @@ type run struct {
 	// rejections counts the claims that were sent back to the model, and accepted is the one that was not.
 	rejections int
 	accepted   claim
-	// typed is the text that the next action may send, and harmless holds the kinds of intent that the judge let through.
+	// typed is the text that the next action may send, and verdicts says of each kind of intent that the judge saw whether it is harmless.
 	typed    string
-	harmless map[string]bool
+	verdicts map[string]bool
 	// replay is nil in a run with no script file.
 	replay *replay
 	// isReminded says that the last turn had no tool call.
@@ -128,25 +133,26 @@ func Run(ctx context.Context, browsers schema.Caller, params schema.RunParams, h
 }
 
 func (r *run) begin(ctx context.Context) (err error) {
+	var first string
 	if r.opening = briefing(r.params); r.hasScript() {
 		err = r.play(ctx)
 	} else {
-		err = r.openStart(ctx, schema.OpenParams{URL: r.params.Start})
+		first, err = r.openStart(ctx, schema.OpenParams{URL: r.params.Start, ForModel: true})
+	}
+	if err == nil && first == "" {
+		first, err = r.outline(ctx)
 	}
 	if err != nil {
 		return err
 	}
-	var outline json.RawMessage
-	if err := schema.PageLook.Invoke(ctx, r.browsers, schema.LookParams{Call: r.at(), MaxChars: new(maxOutline)}, &outline); err != nil {
-		return err
-	}
-	r.firstPage = r.untrusted(r.observe(outline).text)
+	r.firstPage = r.untrusted(first)
 	r.notePage(ctx)
 	return nil
 }
 
 // openStart gives the run its browser, at the address asked for. The run's own settings override those asked for.
-func (r *run) openStart(ctx context.Context, asked schema.OpenParams) error {
+// It returns the first look, if one was asked for and the browser is new.
+func (r *run) openStart(ctx context.Context, asked schema.OpenParams) (first string, _ error) {
 	p := r.params
 	if r.page, r.start = p.Browser, asked.URL; p.Browser != "" {
 		journal, _ := schema.BrowserJournal.Call(ctx, r.browsers, schema.JournalParams{BrowserRef: schema.BrowserRef{Browser: p.Browser}})
@@ -158,20 +164,22 @@ func (r *run) openStart(ctx context.Context, asked schema.OpenParams) error {
 		asked.Private = p.Browser == "" && asked.Profile == ""
 		opened, err := schema.BrowserOpen.Call(ctx, r.browsers, asked)
 		if err != nil {
-			return err
+			return "", err
 		}
-		r.noteDownloads(opened.Downloads)
-		if r.page, r.url = opened.Browser, opened.URL; p.Browser == "" {
+		if r.page = opened.Browser; p.Browser == "" {
 			r.opened = append(r.opened, r.page)
 		}
+		if seen := r.observe([]byte(plain.JSON(opened))); asked.ForModel {
+			first = r.seeOut(ctx, seen).text
+		}
 	} else if err := r.locate(ctx); err != nil {
-		return err
+		return "", err
 	}
 	r.first, r.start, r.homeFile = r.page, cmp.Or(r.start, r.url), fileOf(r.url)
 	if err := r.emit(ctx, schema.RunEvent{Type: "start", Text: r.page}); err != nil {
-		return err
+		return "", err
 	}
-	return r.picture(ctx, report.Section{Title: "Start", Note: r.url, Unnumbered: true})
+	return first, r.picture(ctx, report.Section{Title: "Start", Note: r.url, Unnumbered: true})
 }
 
 func (r *run) at() schema.Call { return schema.Call{Browser: r.page} }
@@ -232,7 +240,7 @@ func (r *run) step(ctx context.Context, call schema.ToolCall) (observation, erro
 	if err := r.spendStep(call.Name == doneTool); err != nil {
 		return observation{}, err
 	}
-	started := time.Now()
+	started, aim := time.Now(), r.aimOf(ctx, call)
 	seen, err := r.perform(ctx, call)
 	if strayed := r.refuseForeignFile(ctx); strayed != nil {
 		seen, err = observation{}, strayed
@@ -247,17 +255,18 @@ func (r *run) step(ctx context.Context, call schema.ToolCall) (observation, erro
 	if seen.changed || seen.interrupts || call.Name == doneTool {
 		r.notePage(ctx)
 	}
-	return seen, cmp.Or(r.report(ctx, step), err, r.progress.note(call, seen))
+	return seen, cmp.Or(r.report(ctx, step, aim), err, r.progress.note(call, seen))
 }
 
-// report adds a step to the result and the trace, and tells the caller of it.
-func (r *run) report(ctx context.Context, step schema.Step) error {
+// report adds a step to the result and the trace, and tells the caller of it. aim is its target, if the step itself does not name that.
+func (r *run) report(ctx context.Context, step schema.Step, aim *schema.Target) error {
+	section := sectionOf(step, aim)
 	r.result.Steps = append(r.result.Steps, step)
 	if err := r.emit(ctx, schema.RunEvent{Type: "step", Step: &step}); err != nil || !step.Changed {
-		r.trace = append(r.trace, sectionOf(step))
+		r.trace = append(r.trace, section)
 		return err
 	}
-	return r.picture(ctx, sectionOf(step))
+	return r.picture(ctx, section)
 }
 
 func (r *run) emit(ctx context.Context, event schema.RunEvent) error {

@@ -28,7 +28,7 @@ func (r *run) authorize(ctx context.Context, method *schema.Method, params any) 
 	if err != nil || asked == nil || asked.risk() == harmless {
 		return nil, err
 	}
-	if err := r.replay.refuseRepeat(*asked); err != nil || isAllowed || (asked.risk() == unsure && r.harmless[asked.kind()]) {
+	if err := r.replay.refuseRepeat(*asked); err != nil || isAllowed || (asked.risk() == unsure && r.verdicts[asked.kind()]) {
 		return asked, err
 	}
 	if err := r.permit(ctx, *asked); err != nil {
@@ -42,14 +42,11 @@ func (r *run) authorize(ctx context.Context, method *schema.Method, params any) 
 	return asked, err
 }
 
-// permit remembers a verdict of harmless. A person is asked each time, as each purchase is another.
+// permit asks a person each time, as each purchase is another.
 func (r *run) permit(ctx context.Context, asked intent) (err error) {
 	proposal := schema.Proposal{Action: asked.String(), URL: r.url}
-	if proposal.Reason, err = r.judge(ctx, asked); err != nil {
+	if proposal.Reason, err = r.judge(ctx, asked); err != nil || proposal.Reason == "" {
 		return err
-	} else if proposal.Reason == "" {
-		r.harmless[asked.kind()] = true
-		return nil
 	}
 	if r.hooks.Confirm == nil {
 		return end(schema.NeedsConfirmation, "%s: %s", proposal.Reason, proposal.Action)
@@ -64,21 +61,30 @@ func (r *run) permit(ctx context.Context, asked intent) (err error) {
 
 // judge says why an action is taken for irreversible, or returns "". The model that is asked sees
 // neither the task nor the turn that proposed the action, and only a plain HARMLESS lets it through.
+// It is asked once about each kind of intent.
 func (r *run) judge(ctx context.Context, asked intent) (string, error) {
-	switch {
+	const doubted = "a separate check did not find it harmless"
+	switch _, isJudged := r.verdicts[asked.kind()]; {
 	case isCommitting(asked.name()):
 		return "its name says that it cannot be undone", nil
 	case asked.risk() == irreversible:
 		return "it runs a command that cannot be undone", nil
+	case isJudged:
+		return doubted, nil
 	case r.noModel != nil:
 		return "no model is set that could find it harmless", nil
 	}
 	question := schema.ModelMessage{Role: "user", Text: r.untrusted(fmt.Sprintf("On %s: %s", clip(r.url, 300), asked))}
 	reply, err := r.Complete(ctx, schema.ModelRequest{System: fmt.Sprintf(judgePrompt, r.fence), Messages: []schema.ModelMessage{question}})
-	if word := strings.ToUpper(strings.Trim(reply.Text, " \n\r\t*`\"")); err != nil || (strings.HasPrefix(word, "HARMLESS") && !strings.Contains(word, "IRREVERSIBLE")) {
+	if err != nil {
 		return "", err
 	}
-	return "a separate check did not find it harmless", nil
+	word := strings.ToUpper(strings.Trim(reply.Text, " \n\r\t*`\""))
+	isHarmless := strings.HasPrefix(word, "HARMLESS") && !strings.Contains(word, "IRREVERSIBLE")
+	if r.verdicts[asked.kind()] = isHarmless; isHarmless {
+		return "", nil
+	}
+	return doubted, nil
 }
 
 // noteTyping keeps the text that the next action may send, unless it is a password.

@@ -21,7 +21,7 @@ const maxRejections = 2
 type claim struct {
 	Status   string              `json:"status,omitempty"`
 	Answer   string              `json:"answer,omitempty"`
-	Evidence []schema.Evidence   `json:"evidence,omitempty"`
+	Evidence quotes              `json:"evidence,omitempty"`
 	Data     json.RawMessage     `json:"data,omitempty"`
 	Derived  []schema.Derivation `json:"derived,omitempty"`
 	// Shows is text that the run's work brought to the page, and Gone is text that it took away.
@@ -31,11 +31,27 @@ type claim struct {
 	isComputed bool
 }
 
+// quotes are each a bare string, or an object that may also name the address.
+type quotes []schema.Evidence
+
+func (q *quotes) UnmarshalJSON(data []byte) error {
+	var items []json.RawMessage
+	err := json.Unmarshal(data, &items)
+	for _, item := range items {
+		var each schema.Evidence
+		if json.Unmarshal(item, &each.Quote) != nil {
+			err = cmp.Or(err, json.Unmarshal(item, &each))
+		}
+		*q = append(*q, each)
+	}
+	return err
+}
+
 func (r *run) conclude(ctx context.Context, arguments json.RawMessage) (observation, error) {
 	var claimed claim
 	err := json.Unmarshal(arguments, &claimed)
 	if claimed.Status = cmp.Or(claimed.Status, schema.Complete); err != nil || !slices.Contains(claimable, claimed.Status) {
-		return observation{}, invalid("done takes a status (%s), an answer as text, and evidence as a list of {quote}", strings.Join(claimable, ", "))
+		return observation{}, invalid("done takes a status (%s), an answer as text, and evidence as a list of quotes", strings.Join(claimable, ", "))
 	}
 	if r.setAnswer(claimed.Answer); claimed.Status != schema.Complete {
 		return observation{ok: true}, end(claimed.Status, "%s", cmp.Or(claimed.Answer, "the model gave no reason"))
@@ -85,13 +101,13 @@ func (r *run) awaitEffects(ctx context.Context, claimed claim) (faults []string)
 // hasEffects says that the live page agrees with its shows and gone, and hasArrived that until accepted the address.
 func (r *run) verify(claimed claim, hasEffects, hasArrived bool) (faults []string) {
 	result := &r.result
-	quotes := slices.Clone(claimed.Evidence)
+	cited := slices.Clone(claimed.Evidence)
 	for _, derivation := range claimed.Derived {
 		for _, quote := range derivation.From {
-			quotes = append(quotes, schema.Evidence{Quote: quote})
+			cited = append(cited, schema.Evidence{Quote: quote})
 		}
 	}
-	for _, each := range quotes {
+	for _, each := range cited {
 		if found, fault := r.record.find(each); fault != "" {
 			faults = append(faults, fmt.Sprintf("the quote %.200q %s", each.Quote, fault))
 		} else if !slices.Contains(result.Evidence, found) {
@@ -103,7 +119,7 @@ func (r *run) verify(claimed claim, hasEffects, hasArrived bool) (faults []strin
 	} else if claimed.Shows != "" && hasEffects {
 		result.Evidence = append(result.Evidence, schema.Evidence{Quote: claimed.Shows, URL: r.url})
 	}
-	switch isBare := len(quotes) == 0 && claimed.Shows == "" && claimed.Gone == ""; {
+	switch isBare := len(cited) == 0 && claimed.Shows == "" && claimed.Gone == ""; {
 	case isBare && !hasArrived:
 		faults = append(faults, "the answer came with no evidence")
 	case isBare && (r.output != nil || r.record.changes == 0):

@@ -198,7 +198,10 @@ func (c *crafting) perform(ctx context.Context, call schema.ToolCall) (observati
 func returnsNothing(result gate.Result, saysNone string) bool {
 	output := strings.TrimSpace(result.Output)
 	isEmpty := isEmptyData([]byte(output)) || isEmptyData([]byte(output[strings.LastIndexByte(output, '\n')+1:]))
-	return isEmpty && (letters(saysNone) < 2 || !holdsWhole(normalized(result.Outline), normalized(saysNone)))
+	var last record
+	last.noteRead(schema.Place{}, result.Words)
+	_, fault := last.find(schema.Evidence{Quote: saysNone})
+	return isEmpty && fault != ""
 }
 
 func fileExists(path string) bool {

@@ -33,22 +33,20 @@ type passage struct {
 }
 
 var (
-	// marks are what an outline adds to a page's words.
-	marks = regexp.MustCompile(`(?m)\[\d+[^\]\n]*\]|^\s*(#+|[-+]) `)
-	// gaps stand where lines were left out, which no quote may span.
-	gaps         = regexp.MustCompile(`(?m)^(…|\[cut: .*)$`)
-	plainSigns   = strings.NewReplacer("|", " ", "`", "", "‘", "'", "’", "'", "“", `"`, "”", `"`, "–", "-", "—", "-")
-	spacedSign   = regexp.MustCompile(` ?([^\pL\pN ]) ?`)
-	removedLines = regexp.MustCompile(`(?m)^- .*$`)
-	fieldValues  = regexp.MustCompile(` = "((?:[^"\\]|\\.)*)"`)
-	escapes      = regexp.MustCompile(`%[0-9A-Fa-f]{2}`)
+	// copied is what a model may take along into a quote, from the text that it was shown: marks, a line's sign and escapes.
+	copied     = regexp.MustCompile(`(?m)\B\[\d+[^\]\n]*\]|^\s*(?:(?:#+|[-+*]) )+|\(image: |\\n`)
+	plainSigns = strings.NewReplacer("|", " ", "=", " ", "[", " ", "]", " ", "(", " ", ")", " ", `"`, " ", "“", " ", "”", " ", "`", "", `\`, "", "‘", "'", "’", "'", "–", "-", "—", "-")
+	spacedSign = regexp.MustCompile(` ?([^\pL\pN ]) ?`)
+	escapes    = regexp.MustCompile(`%[0-9A-Fa-f]{2}`)
 )
 
-// normalized is text without what copying changes: marks, case, spacing and the shape of quotes.
+// normalized is text without what copying changes: case, spacing, brackets and the shape of quotes.
 func normalized(text string) string {
-	text = strings.Join(strings.Fields(strings.ToLower(plainSigns.Replace(marks.ReplaceAllString(text, " ")))), " ")
-	return spacedSign.ReplaceAllString(text, "$1")
+	return spacedSign.ReplaceAllString(strings.Join(strings.Fields(strings.ToLower(plainSigns.Replace(text))), " "), "$1")
 }
+
+// unmarked returns the page's words in a model's quote.
+func unmarked(quote string) string { return copied.ReplaceAllString(quote, " ") }
 
 func sameAddress(one, other string) bool {
 	trim := func(address string) string {
@@ -61,21 +59,20 @@ func sameAddress(one, other string) bool {
 	return trim(one) == trim(other)
 }
 
-func (r *record) noteRead(result schema.Outcome, outline string) {
-	added := strings.ReplaceAll("\n"+removedLines.ReplaceAllString(result.Diff, ""), "\n+ ", "\n")
-	texts := append(gaps.Split(outline+"\n…\n"+added, -1), result.Title)
-	if result.Dialog != nil {
-		texts = append(texts, result.Dialog.Message)
+// noteRead takes in a page's title, its words, and any other text of its own.
+func (r *record) noteRead(at schema.Place, words *schema.Words, more ...string) {
+	if r.numbers == nil {
+		r.numbers = map[float64]bool{}
 	}
-	for _, text := range texts {
-		if r.numbers == nil {
-			r.numbers = map[float64]bool{}
+	for _, text := range slices.Concat(cmp.Or(words, &schema.Words{}).Passages, more, []string{at.Title}) {
+		read := passage{at.URL, normalized(text), len(r.written), r.changes}
+		// Each look at a page brings all of its words again.
+		if read.text == "" || slices.Contains(r.read, read) {
+			continue
 		}
+		r.read = append(r.read, read)
 		for _, number := range numbersIn(text) {
 			r.numbers[number] = true
-		}
-		if text = normalized(text); text != "" {
-			r.read = append(r.read, passage{result.URL, text, len(r.written), r.changes})
 		}
 	}
 }
@@ -134,14 +131,8 @@ func (r *record) noteOutcome(method *schema.Method, params any, outcome schema.O
 		r.changes, r.isUnsent = r.changes+1, method.Is(schema.TypesText) || (isKey && !sending.has(key.Key))
 	}
 	// What appears after Enter or Tab is the page's answer.
-	if !isDrag && (!isKey || leaving.has(key.Key)) {
-		return
-	}
-	before := strings.Join(removedLines.FindAllString(outcome.Diff, -1), "\n")
-	for _, value := range fieldValues.FindAllStringSubmatch(outcome.Diff, -1) {
-		if !strings.Contains(before, value[0]) {
-			r.written = append(r.written, value[1])
-		}
+	if outcome.Words != nil && (isDrag || (isKey && !leaving.has(key.Key))) {
+		r.written = append(r.written, outcome.Words.Values...)
 	}
 }
 
@@ -155,18 +146,28 @@ func letters(text string) (n int) {
 }
 
 // holdsWhole keeps "version 1.2" from passing for a quote of "version 1.25".
-func holdsWhole(text, part string) bool {
+func holdsWhole(text, part string) bool { return holdsBetween(text, part, "", "") }
+
+// holdsWords also keeps "45 open" from passing for a quote of "#45 opened". Scripts that have no case have no spaces to go by.
+func holdsWords(text, part string) bool {
+	return holdsBetween(text, part, `(?:^|\P{Ll})`, `(?:$|\P{Ll})`)
+}
+
+// holdsBetween takes the patterns that must stand before and after a letter at the edge of the part.
+func holdsBetween(text, part, before, after string) bool {
 	if !strings.Contains(text, part) {
 		return false
 	}
-	edge := func(char rune, guard string) string {
+	edge := func(char rune, byDigit, byLetter string) string {
 		if unicode.IsDigit(char) {
-			return guard
+			return byDigit
+		} else if unicode.IsLower(char) {
+			return byLetter
 		}
 		return ""
 	}
 	runes := []rune(part)
-	pattern := edge(runes[0], `(?:^|[^\d.,]|\D[.,])`) + regexp.QuoteMeta(part) + edge(runes[len(runes)-1], `(?:$|[^\d.,]|[.,](?:\D|$))`)
+	pattern := edge(runes[0], `(?:^|[^\d.,]|\D[.,])`, before) + regexp.QuoteMeta(part) + edge(runes[len(runes)-1], `(?:$|[^\d.,]|[.,](?:\D|$))`, after)
 	return regexp.MustCompile(pattern).MatchString(text)
 }
 
@@ -197,13 +198,24 @@ func isOwnTyping(quote string, written []string) bool {
 
 // find returns a quote with the address at which it was read, or says why it does not count.
 func (r *record) find(claimed schema.Evidence) (_ schema.Evidence, fault string) {
-	quote := strings.Trim(normalized(claimed.Quote), `"…`)
+	// What looks like a mark may be the page's own, as in xs[0].
+	if found, fault := r.findWords(claimed, claimed.Quote); fault == "" || unmarked(claimed.Quote) == claimed.Quote {
+		return found, fault
+	}
+	return r.findWords(claimed, unmarked(claimed.Quote))
+}
+
+func (r *record) findWords(claimed schema.Evidence, words string) (_ schema.Evidence, fault string) {
+	quote, holds := strings.Trim(normalized(words), "…"), holdsWords
+	if quote != normalized(words) {
+		holds = holdsWhole // a reply may cut a line inside a word
+	}
 	if letters(quote) < 2 {
 		return claimed, "says too little"
 	}
 	// The first reading is the one with the least writing before it.
 	found := slices.IndexFunc(r.read, func(each passage) bool {
-		return (claimed.URL == "" || sameAddress(each.url, claimed.URL)) && holdsWhole(each.text, quote)
+		return (claimed.URL == "" || sameAddress(each.url, claimed.URL)) && holds(each.text, quote)
 	})
 	switch {
 	case found < 0:

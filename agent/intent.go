@@ -17,6 +17,7 @@ import (
 // The ways in which an action sets something off.
 const (
 	clicking   = "click"
+	paging     = "click, once for each page of a list,"
 	dropping   = "drop something on"
 	keying     = "press"
 	entering   = "enter a line break into"
@@ -69,6 +70,10 @@ func (r *run) intentOf(ctx context.Context, method *schema.Method, params any) (
 	case schema.MouseParams:
 		if typed.Action == "up" {
 			asked.verb, target = clicking, &schema.Target{X: &typed.X, Y: &typed.Y}
+		}
+	case schema.ExtractParams:
+		if typed.Next != nil {
+			asked.verb, target = paging, typed.Next
 		}
 	case schema.DragParams:
 		asked.verb, target = dropping, &typed.To
@@ -155,7 +160,7 @@ func (i intent) isPlainLink() bool {
 
 func (i intent) risk() risk {
 	control := i.control
-	activates := i.verb == clicking || (i.verb == keying && control.Kind != "fill" && !i.sendsForm() && activating.has(i.key))
+	activates := i.verb == clicking || i.verb == paging || (i.verb == keying && control.Kind != "fill" && !i.sendsForm() && activating.has(i.key))
 	sendsText := i.verb == entering || (i.verb == keying && sending.has(i.key))
 	switch {
 	case control.Kind == "fill" && (i.verb == clicking || (i.verb == keying && editing.has(i.key))):

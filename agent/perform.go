@@ -20,16 +20,18 @@ import (
 
 const (
 	maxOutline    = 12_000
+	maxFirstLook  = 6000
 	maxStepResult = 3500
 )
 
 // observation is what came of a tool call.
 type observation struct {
-	text   string
-	images []schema.File
+	// gist is what text says, without the numbers that every load renews.
+	text, gist string
+	images     []schema.File
 	// interrupts says that the page is another one now, so the turn's other calls were meant for the old.
-	ok, changed, interrupts bool
-	isAction, isPageData    bool
+	ok, changed, interrupts         bool
+	isAction, isPageData, isPending bool
 }
 
 func (r *run) perform(ctx context.Context, call schema.ToolCall) (observation, error) {
@@ -44,7 +46,7 @@ func (r *run) perform(ctx context.Context, call schema.ToolCall) (observation, e
 	case call.Name == noteTool:
 		return r.keepNote(call.Arguments)
 	}
-	used := pageTools[slices.IndexFunc(pageTools, func(each tool.Tool) bool { return each.Name == call.Name })]
+	used, _ := pageTool(call.Name)
 	arguments, err := used.Parse(call.Arguments)
 	if err != nil {
 		return observation{}, err
@@ -75,6 +77,8 @@ func (r *run) act(ctx context.Context, method *schema.Method, arguments tool.Arg
 		if !browser.IsWebAddress(typed.URL) || !isHTTP(typed.URL) {
 			return observation{}, invalid("only http and https addresses can be opened")
 		}
+	case schema.ExtractParams:
+		return r.extract(ctx, typed)
 	case schema.KeyParams:
 		if pasting.has(typed.Key) {
 			return observation{}, invalid("pasting is not allowed; use type")
@@ -96,7 +100,9 @@ func (r *run) act(ctx context.Context, method *schema.Method, arguments tool.Arg
 		return observation{}, err
 	}
 	seen := r.observe(result)
-	seen.isAction = method.Is(schema.Acts)
+	if seen.isAction = method.Is(schema.Acts); seen.isAction {
+		seen = r.seeOut(ctx, seen)
+	}
 	seen.interrupts = seen.interrupts || r.url != before
 	var moved struct {
 		Opened string
@@ -109,10 +115,24 @@ func (r *run) act(ctx context.Context, method *schema.Method, arguments tool.Arg
 	case moved.Closed && r.leaveTab():
 		return r.withOutline(ctx, seen, "You are back in the tab before:")
 	case method == schema.BrowserOpen.Method:
-		seen.changed = r.url != before
-		return r.withOutline(ctx, seen, "")
+		seen.changed, seen.interrupts = r.url != before, true
 	}
 	return seen, nil
+}
+
+// seeOut waits once for what an action left pending, as the model would spend a turn on asking for that.
+func (r *run) seeOut(ctx context.Context, seen observation) observation {
+	if !seen.isPending {
+		return seen
+	}
+	result, err := r.send(ctx, schema.PageWait.Method, schema.WaitParams{Call: r.at()})
+	if err != nil {
+		return seen // the action stands, and says that it is pending
+	}
+	late := r.observe(result)
+	seen.text, seen.gist = seen.text+"\nAfter a wait: "+late.text, seen.gist+late.gist
+	seen.changed, seen.interrupts = seen.changed || late.changed, seen.interrupts || late.interrupts || !late.ok
+	return seen
 }
 
 // send is the one way to the page, for the model and for a saved script.
@@ -123,7 +143,7 @@ func (r *run) send(ctx context.Context, method *schema.Method, params any) (resu
 	}
 	r.record.noteInput(params)
 	before := r.url
-	err = method.Invoke(ctx, r.browsers, params, &result)
+	err = method.Invoke(ctx, r.browsers, forModel(params), &result)
 	outcome := schema.Outcome{OK: err == nil}
 	_ = json.Unmarshal(result, &outcome)
 	r.record.noteOutcome(method, params, outcome)
@@ -138,6 +158,13 @@ func (r *run) send(ctx context.Context, method *schema.Method, params any) (resu
 		r.typed = ""
 	}
 	return result, err
+}
+
+// forModel has a call answer with a brief, and with the page's words. A caller's own browser keeps its setting.
+func forModel(params any) map[string]json.RawMessage {
+	fields := map[string]json.RawMessage{"forModel": []byte("true")}
+	_ = json.Unmarshal([]byte(plain.JSON(params)), &fields) // parameters are objects
+	return fields
 }
 
 // explained puts a crash in a few words. Its own message ends with the engine's log, which is no page.
@@ -155,29 +182,42 @@ func resolved(typed string) string {
 
 func isHTTP(typed string) bool { return strings.HasPrefix(strings.ToLower(resolved(typed)), "http") }
 
-// observe takes in a result, and notes what the model is about to read in it.
+func messageOf(dialog *schema.Dialog) string { return cmp.Or(dialog, &schema.Dialog{}).Message }
+
+// observe takes in a result, and notes the page's words in it.
 func (r *run) observe(result json.RawMessage) observation {
-	var got struct {
-		schema.Outcome
-		OK      *bool `json:"ok"`
-		Outline string
-	}
+	got := schema.Outcome{OK: true}
 	_ = json.Unmarshal(result, &got) // a result of ours
 	r.url, r.dialog = cmp.Or(got.URL, r.url), got.Dialog
-	r.record.noteRead(got.Outcome, got.Outline)
+	r.record.noteRead(got.Place, got.Words, messageOf(got.Dialog))
 	r.noteDownloads(got.Downloads)
-	return observation{text: tool.Text(result), ok: got.OK == nil || *got.OK, changed: got.Changed, interrupts: got.Status != 0 || got.Dialog != nil, isPageData: true}
+	seen := observation{text: tool.Brief(result), ok: got.OK, changed: got.Changed, interrupts: got.Status != 0 || got.Dialog != nil, isPageData: true}
+	seen.isPending = got.OK && got.Pending && got.Dialog == nil && got.Opened == "" && !got.Closed
+	if got.Words != nil {
+		seen.gist = digest(got.URL, got.Reason, got.Words, got.Dialog)
+	}
+	return seen
+}
+
+// outline reads a page that no reply has described.
+func (r *run) outline(ctx context.Context) (string, error) {
+	var look json.RawMessage
+	if err := schema.PageLook.Invoke(ctx, r.browsers, forModel(schema.LookParams{Call: r.at(), MaxChars: new(maxFirstLook)}), &look); err != nil {
+		return "", err
+	}
+	seen := r.observe(look)
+	return fmt.Sprintf("at %s\n%s", r.url, seen.text), nil
 }
 
 func (r *run) withOutline(ctx context.Context, seen observation, note string) (observation, error) {
-	var outline json.RawMessage
 	seen.interrupts = true
-	if err := schema.PageLook.Invoke(ctx, r.browsers, schema.LookParams{Call: r.at(), MaxChars: new(maxOutline)}, &outline); err != nil {
+	page, err := r.outline(ctx)
+	if err != nil {
 		// The action itself stands, and must not be repeated.
 		seen.text += "\nThe page could not be read: " + explained(err).Error()
 		return seen, ctx.Err()
 	}
-	seen.text = strings.TrimSpace(fmt.Sprintf("%s\n%s", strings.TrimSpace(seen.text+"\n"+note), r.observe(outline).text))
+	seen.text, seen.gist = strings.TrimSpace(seen.text+"\n"+note+"\n"+page), r.url
 	return seen, nil
 }
 
@@ -199,7 +239,7 @@ func (r *run) closeTab(ctx context.Context) (observation, error) {
 		return observation{}, invalid("this is the only tab")
 	}
 	_, _ = schema.BrowserRemove.Call(ctx, r.browsers, schema.BrowserRef{Browser: closing})
-	return r.withOutline(ctx, observation{ok: true, changed: true, isAction: true, isPageData: true}, "")
+	return r.withOutline(ctx, observation{ok: true, changed: true, isAction: true, isPageData: true}, "You are back in the tab before:")
 }
 
 func (r *run) typeSecret(ctx context.Context, arguments tool.Arguments) (observation, error) {
@@ -218,7 +258,7 @@ func (r *run) typeSecret(ctx context.Context, arguments tool.Arguments) (observa
 
 // sendSecret asks for the value only once the browser has said that this field may have it.
 func (r *run) sendSecret(ctx context.Context, ref schema.SecretRef, arguments tool.Arguments) (answer json.RawMessage, err error) {
-	arguments["secret"], arguments["text"] = ref, ""
+	arguments["secret"], arguments["text"], arguments["forModel"] = ref, "", true
 	err = schema.PageType.Invoke(ctx, r.browsers, arguments, &answer)
 	var probe schema.Outcome
 	if _ = json.Unmarshal(answer, &probe); probe.Reason != "secret_needed" {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -31,7 +32,7 @@ func invalid(format string, args ...any) error {
 
 // prepare finds all that is wrong with the parameters without opening anything.
 func prepare(browsers schema.Caller, params schema.RunParams, hooks Hooks) (r *run, err error) {
-	r = &run{browsers: browsers, params: params, hooks: hooks, harmless: map[string]bool{}}
+	r = &run{browsers: browsers, params: params, hooks: hooks, verdicts: map[string]bool{}}
 	r.result = schema.RunResult{Evidence: []schema.Evidence{}, Steps: []schema.Step{}, Downloads: []schema.Download{}}
 	if err := cmp.Or(checkPlace(params), checkSecrets(params.Secrets, hooks.Secret != nil), checkFiles(params)); err != nil {
 		return nil, err
@@ -74,9 +75,7 @@ func (r *run) prepareReplay() error {
 	}
 	saved, err := loadScript(r.params)
 	if r.replay, r.result.Replay = (&replay{saved: saved, done: map[string]bool{}}), (&schema.Replay{}); saved.record != nil {
-		for _, kind := range saved.record.Harmless {
-			r.harmless[kind] = true
-		}
+		maps.Copy(r.verdicts, saved.record.Verdicts)
 	}
 	return err
 }

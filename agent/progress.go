@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -19,10 +20,12 @@ type progress struct {
 	idle int
 	// steps are what each step did and saw, without the numbers that every load renews.
 	steps []string
-	last  string
+	// last is the latest step with its numbers, and lastStep without.
+	last, lastStep string
 }
 
-var renewed = regexp.MustCompile(`\[\d+|"(index|target)":\s*\d+|"(browser|opened)":"\w+"`)
+// numbered matches a target that a model gave by its number.
+var numbered = regexp.MustCompile(`"(index|target)":\s*"?\[?\d+`)
 
 func (p *progress) note(call schema.ToolCall, seen observation) error {
 	if seen.changed {
@@ -34,10 +37,10 @@ func (p *progress) note(call schema.ToolCall, seen observation) error {
 		return end(schema.Stuck, "%d actions in a row changed nothing", p.idle)
 	}
 	exact := fmt.Sprintf("%s %s %s", call.Name, call.Arguments, seen.text)
-	step := renewed.ReplaceAllString(exact, "")
+	step := fmt.Sprint(call.Name, numbered.ReplaceAllString(string(call.Arguments), ""), cmp.Or(seen.gist, seen.text))
 	// Ticking one look-alike after another differs only in the numbers.
-	isNextOfKind := seen.changed && !seen.interrupts && exact != p.last && step == renewed.ReplaceAllString(p.last, "")
-	p.last = exact
+	isNextOfKind := seen.changed && !seen.interrupts && exact != p.last && step == p.lastStep
+	p.last, p.lastStep = exact, step
 	// A scroll that moved has reached somewhere new, though it reads the same.
 	if isNextOfKind || (call.Name == "scroll" && seen.changed) {
 		step += fmt.Sprint(len(p.steps))

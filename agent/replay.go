@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -35,6 +34,10 @@ type replay struct {
 	line int
 	// pages holds the lines of the page after each change.
 	pages [][]string
+	// rows holds a digest of what each of the extractions gave, and extracted is the text of those that were replayed.
+	extractions []extraction
+	rows        []string
+	extracted   string
 }
 
 // refuseRepeat keeps the model from doing again what the script did. A step such as Next may be needed
@@ -73,7 +76,7 @@ func (r *run) notePage(ctx context.Context) {
 func (r *run) play(ctx context.Context) error {
 	returned, stopped, err := r.runScript(ctx)
 	if err == nil && r.first == "" {
-		err = r.openStart(ctx, schema.OpenParams{URL: r.params.Start})
+		_, err = r.openStart(ctx, schema.OpenParams{URL: r.params.Start})
 	}
 	if err == nil && stopped == "" {
 		stopped, err = r.concludeReplay(ctx, returned)
@@ -89,7 +92,7 @@ func (r *run) play(ctx context.Context) error {
 	for _, step := range r.result.Steps {
 		steps = append(steps, clip(fmt.Sprintf("- %s %s: %s", step.Tool, step.Arguments, step.Result), 250))
 	}
-	account := strings.Join(steps[max(0, len(steps)-40):], "\n") + "\nIt stopped: " + r.result.Replay.Stopped
+	account := strings.Join(steps[max(0, len(steps)-40):], "\n") + r.replay.extracted + "\nIt stopped: " + r.result.Replay.Stopped
 	r.opening += "\n\nA saved script began this task. Go on from where it stopped, and do none of its work again:\n" + r.untrusted(account)
 	return nil
 }
@@ -154,10 +157,15 @@ func (r *run) concludeReplay(ctx context.Context, returned json.RawMessage) (str
 	if claimed.isComputed && r.record.changes == 0 && claimed.Shows != "" {
 		claimed.Evidence, claimed.Shows = []schema.Evidence{{Quote: claimed.Shows}}, ""
 	}
+	if isQuoted {
+		if r.replay.extracted, err = r.extractAgain(ctx, record.Extractions); err != nil {
+			return "", err
+		}
+	}
 	r.setAnswer(claimed.Answer)
 	faults := r.verify(claimed, true, arrived)
 	if isQuoted && len(faults) == 0 && record.Setting != r.replay.setting(claimed, r.params.Inputs) {
-		faults = append(faults, "the inputs, or the text around the saved answer's quotes, have changed")
+		faults = append(faults, "the inputs, the rows or the text around the saved answer's quotes have changed")
 	}
 	if r.hooks.Until != nil && !arrived {
 		faults = append(faults, "until did not accept the final address")
@@ -170,8 +178,8 @@ func (r *run) concludeReplay(ctx context.Context, returned json.RawMessage) (str
 
 // readForReplay reads the whole page, as no model is there to ask for the part that it needs.
 func (r *run) readForReplay(ctx context.Context) {
-	if look, err := schema.PageLook.Call(ctx, r.browsers, schema.LookParams{Call: r.at(), MaxChars: new(0)}); err == nil {
-		r.record.noteRead(schema.Outcome{Place: look.Place, Dialog: look.Dialog}, look.Outline)
+	if look, err := schema.PageLook.Call(ctx, r.browsers, schema.LookParams{Call: schema.Call{Browser: r.page, ForModel: true}, MaxChars: new(1)}); err == nil {
+		r.record.noteRead(look.Place, look.Words, messageOf(look.Dialog))
 	}
 	r.notePage(ctx)
 }
@@ -199,7 +207,7 @@ func (p *player) Enqueue(method *schema.Method, raw json.RawMessage) (browser.Jo
 				return
 			}
 			result, err = p.run.replayCall(ctx, method, raw)
-			if _, isOver := errors.AsType[ending](err); isOver {
+			if isEnding(err) {
 				p.stop(err)
 			}
 		})
@@ -225,7 +233,7 @@ func (r *run) replayCall(ctx context.Context, method *schema.Method, raw json.Ra
 		}
 		return r.browsers.Call(ctx, method, raw)
 	case isOpen && r.first == "":
-		if err := r.openStart(ctx, open); err != nil {
+		if _, err := r.openStart(ctx, open); err != nil {
 			return nil, endingOf(ctx, err)
 		}
 		r.readForReplay(ctx)
@@ -262,7 +270,7 @@ func (r *run) replayStep(ctx context.Context, method *schema.Method, params any)
 		return nil, strayed
 	}
 	step.Ms = int(time.Since(started).Milliseconds())
-	return result, cmp.Or(r.report(ctx, step), err)
+	return result, cmp.Or(r.report(ctx, step, nil), err)
 }
 
 // replaySend puts in what a script holds only the name of: a secret, or an attachment.

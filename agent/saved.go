@@ -29,10 +29,12 @@ type runRecord struct {
 	Start string `json:"start,omitempty"`
 	// Flags are the inputs that the steps take as flags. Any other is part of Task.
 	Flags []string `json:"flags,omitempty"`
-	// Harmless are the kinds of intent that the judge let through.
-	Harmless []string `json:"harmless,omitempty"`
-	Claim    claim    `json:"claim"`
-	// Setting is a digest of the inputs and of the text around the claim's quotes.
+	// Verdicts says of each kind of intent that the judge saw whether it is harmless.
+	Verdicts map[string]bool `json:"verdicts,omitempty"`
+	Claim    claim           `json:"claim"`
+	// Extractions are made again before the claim is checked.
+	Extractions []extraction `json:"extractions,omitempty"`
+	// Setting is a digest of the inputs, the extracted rows and the text around the claim's quotes.
 	Setting string `json:"setting,omitempty"`
 	// Steps is a digest of the script without this line, which tells whether somebody has edited it.
 	Steps string `json:"steps"`
@@ -126,7 +128,7 @@ func (r *run) saveScript(journal schema.Journal) (warnings []string) {
 		return []string{"no script was saved: " + err.Error()}
 	}
 	steps := r.secrets.Hide(program.Script)
-	record := runRecord{Flags: slices.Sorted(maps.Keys(flags)), Harmless: slices.Sorted(maps.Keys(r.harmless)), Claim: r.portableClaim(), Steps: stepsDigest(steps)}
+	record := runRecord{Flags: slices.Sorted(maps.Keys(flags)), Verdicts: r.verdicts, Claim: r.portableClaim(), Extractions: r.replay.extractions, Steps: stepsDigest(steps)}
 	record.Task, record.Start, record.Setting = taskDigest(r.params, record.Flags), startDigest(r.start), r.replay.setting(record.Claim, r.params.Inputs)
 	// This encoder escapes every character that would end a comment's line.
 	line, _ := json.Marshal(record)
@@ -161,14 +163,14 @@ func (p *replay) setting(claimed claim, inputs map[string]string) string {
 	isBroad := claimed.Derived != nil || slices.ContainsFunc(leavesOf(leaf{value: data}), func(each leaf) bool { return each.inList })
 	var around []string
 	for _, each := range claimed.Evidence {
-		around = append(around, p.around(normalized(each.Quote), isBroad))
+		around = append(around, p.around(normalized(unmarked(each.Quote)), isBroad))
 	}
 	for _, derivation := range claimed.Derived {
 		for _, quote := range derivation.From {
-			around = append(around, p.around(normalized(quote), true))
+			around = append(around, p.around(normalized(unmarked(quote)), true))
 		}
 	}
-	return digest(plain.JSON(slices.Sorted(maps.Values(inputs))), around)
+	return digest(plain.JSON(slices.Sorted(maps.Values(inputs))), append(around, p.rows...))
 }
 
 // around returns the text near a quote, on the latest page that has it. A quote that is on no one line gets the

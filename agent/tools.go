@@ -28,10 +28,19 @@ var pageTools = append(tool.Declared(func(method *schema.Method) *schema.Tool { 
 	tool.Tool{Method: schema.PageType.Method, Tool: schema.Tool{Name: "type_secret", Params: []string{"target", "secret"}, Doc: "Types a secret, by its name."}})
 
 // replaceable are the built-in tools that give way to a caller's tool of the same name, which callers had first.
-var replaceable = []string{noteTool}
+var replaceable = []string{noteTool, "fill_form", "extract"}
+
+func pageTool(name string) (tool.Tool, bool) {
+	at := slices.IndexFunc(pageTools, func(each tool.Tool) bool { return each.Name == name })
+	if at < 0 {
+		return tool.Tool{}, false
+	}
+	return pageTools[at], true
+}
 
 func isBuiltIn(name string) bool {
-	return name == doneTool || name == noteTool || slices.ContainsFunc(pageTools, func(each tool.Tool) bool { return each.Name == name })
+	_, isPageTool := pageTool(name)
+	return isPageTool || name == doneTool || name == noteTool
 }
 
 func hasTool(specs []schema.ToolSpec, name string) bool {
@@ -79,17 +88,17 @@ func (r *run) builtInTools() (specs []schema.ToolSpec) {
 		}
 		specs = append(specs, spec(each.Name, each.Description(), parameters))
 	}
-	specs = append(specs, spec(noteTool, "Keeps a note for later turns.", objectOf(object{"text": aString}, "text")), r.doneSpec())
+	specs = append(specs, spec(noteTool, "Keeps a note.", objectOf(object{"text": aString}, "text")), r.doneSpec())
 	return slices.DeleteFunc(specs, func(each schema.ToolSpec) bool {
 		return slices.Contains(replaceable, each.Name) && hasTool(p.Tools, each.Name)
 	})
 }
 
 func (r *run) doneSpec() schema.ToolSpec {
-	description := "Ends the task. shows is new text that the page now has, and gone is text that it no longer has."
+	description := "Ends the task."
 	properties := object{
 		"status": object{"type": "string", "enum": claimable}, "answer": aString, "shows": aString, "gone": aString,
-		"evidence": listOf(objectOf(object{"quote": aString}, "quote")),
+		"evidence": listOf(aString),
 	}
 	if r.output != nil {
 		description += " Copy the values of data as the page has them. List under derived any that you worked out or reworded, or that is empty, " +

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -14,17 +15,26 @@ import (
 	"github.com/webskiff/webskiff/schema"
 )
 
-func sectionOf(step schema.Step) report.Section {
+// maxPageWords bounds what a failure quotes of its page, in characters.
+const maxPageWords = 600
+
+// aimOf returns a call's target as the trace should name it. A number would tell its reader nothing.
+func (r *run) aimOf(ctx context.Context, call schema.ToolCall) *schema.Target {
+	used, isPageTool := pageTool(call.Name)
+	if r.params.Record == "" || !isPageTool || hasTool(r.params.Tools, call.Name) {
+		return nil
+	}
+	var given struct{ Target *schema.Target }
+	arguments, _ := used.Parse(call.Arguments) // the call itself reports what is wrong
+	_ = json.Unmarshal([]byte(plain.JSON(arguments)), &given)
+	return cmp.Or(r.lasting(ctx, given.Target), given.Target)
+}
+
+func sectionOf(step schema.Step, aim *schema.Target) report.Section {
 	var wanted schema.CheckpointParams
 	var rest map[string]any
 	_, _ = json.Unmarshal(step.Arguments, &wanted), json.Unmarshal(step.Arguments, &rest)
-	// A model may give a target in short.
-	switch short := rest["target"].(type) {
-	case float64:
-		wanted.Target = &schema.Target{Index: int(short)}
-	case string:
-		wanted.Target = &schema.Target{Name: short}
-	}
+	wanted.Target = cmp.Or(aim, wanted.Target)
 	section := report.Call(step.Tool, wanted, rest["gone"] == true, step.OK)
 	section.Note, section.Text = fmt.Sprintf("%s · %d ms", step.URL, step.Ms), step.Result
 	if step.Replayed {
@@ -86,10 +96,14 @@ func (r *run) failure(ctx context.Context) *report.Failure {
 	failure := &report.Failure{Heading: "The task was not done", Expected: r.params.Task, Found: r.result.Error, More: []report.Fact{{Name: "At", Value: r.url}}}
 	if last := len(r.result.Steps) - 1; last >= 0 && !r.result.Steps[last].OK {
 		step := r.result.Steps[last]
-		section := sectionOf(step)
+		section := r.trace[len(r.trace)-1]
 		failure.Step, failure.Heading, failure.Expected, failure.Found = last+1, section.Title, section.Expected(), step.Result
 		if step.Tool == doneTool {
 			failure.Heading, failure.Expected = "the answer is not borne out", "The pages that the run read bear out its claim:\n"+section.Detail
+			if page, err := schema.PageText.Call(ctx, r.browsers, schema.ContentParams{Call: r.at()}); err == nil && !r.isOnForeignFile() {
+				words := report.Clip(r.secrets.Hide(strings.Join(strings.Fields(page.Content), " ")), maxPageWords)
+				failure.More = slices.Insert(failure.More, 0, report.Fact{Name: "The page read", Value: words})
+			}
 		}
 		if step.Result != r.result.Error {
 			failure.More = append(failure.More, report.Fact{Name: "Why it ended", Value: r.result.Error})

@@ -79,7 +79,7 @@ func (r *record) dataFaults(claimed claim, choices []string) (faults []string) {
 	_ = json.Unmarshal(data, &value) // it fits its schema
 	var quoted []float64
 	for _, each := range claimed.Evidence {
-		quoted = append(quoted, numbersIn(each.Quote)...)
+		quoted = append(quoted, numbersIn(unmarked(each.Quote))...)
 	}
 	isEmpty, isExplained := isEmptyData(data), false
 	for _, each := range leavesOf(leaf{value: value}) {
@@ -140,7 +140,7 @@ func canSum(quotes []string, total float64) bool {
 	sums := map[float64]bool{0: true}
 	for _, quote := range quotes {
 		next := map[float64]bool{}
-		for _, number := range numbersIn(quote) {
+		for _, number := range numbersIn(unmarked(quote)) {
 			for sum := range sums {
 				next[sum+math.Round(number*precision)] = true
 			}
@@ -163,7 +163,7 @@ var (
 
 // numbersIn returns every number that a text may mean: 1,234 is both 1234 and 1.234.
 func numbersIn(text string) (numbers []float64) {
-	for _, found := range numeral.FindAllStringSubmatch(marks.ReplaceAllString(text, " "), -1) {
+	for _, found := range numeral.FindAllStringSubmatch(text, -1) {
 		// A space may also part two numbers.
 		for i, written := range append([]string{found[2]}, strings.Fields(found[2])...) {
 			for _, form := range []*regexp.Regexp{withPoint, withComma} {

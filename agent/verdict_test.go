@@ -10,8 +10,8 @@ import (
 
 const shopURL = "https://shop.example/basket"
 
-func (r *record) see(url, outline string) {
-	r.noteRead(schema.Outcome{Place: schema.Place{URL: url}}, outline)
+func (r *record) see(url, words string) {
+	r.noteRead(schema.Place{URL: url}, &schema.Words{Passages: []string{words}})
 }
 
 func TestNumbersAsPagesWriteThem(t *testing.T) {
@@ -19,15 +19,29 @@ func TestNumbersAsPagesWriteThem(t *testing.T) {
 		"$1,234.50": {1234.5}, "1.234,50 €": {1234.5}, "1,234": {1.234, 1234}, "₹12,34,567": {1234567}, "12\u202f000 kr": {0, 12, 12000},
 		"Discount -$5": {-5, 5}, "2027-03-14": {3, 14, 2027}, "[7 button]Add": nil, "v0.28.1": nil, "3 4": {3, 4},
 	} {
-		if got := numbersIn(text); !slices.Equal(got, want) {
+		if got := numbersIn(unmarked(text)); !slices.Equal(got, want) {
 			t.Errorf("%q: got %v, want %v", text, got, want)
+		}
+	}
+}
+
+func TestAQuoteMayHoldTheOutlinesMarks(t *testing.T) {
+	var read record
+	read.see(shopURL, "Your basket\nKettle £24 Remove\nVoucher SPRING \"5\"\nSee note [1]\nprint(xs[0])")
+	read.see(shopURL, "Delivery is free\nこれは長い文章です")
+	for quote, counts := range map[string]bool{
+		"# Your basket\n| Kettle | £24 | [7 button]Remove |": true, "+ * Kettle £24": true, `[8 fill]Voucher = "SPRING \"5\""`: true, "See note (1)": true, "`print(xs[0])`": true,
+		"[7 button]": false, "7 button": false, "print(xs[1])": false, "Kettle £2": false, "Your bask": false, "our basket": false, "Your bask…": true, "長い": true, "print(xs[0]) Delivery": false,
+	} {
+		if _, fault := read.find(schema.Evidence{Quote: quote}); (fault == "") != counts {
+			t.Errorf("%q: got %q", quote, fault)
 		}
 	}
 }
 
 func TestDataMustRestOnWhatWasRead(t *testing.T) {
 	var read record
-	read.see(shopURL, "| Blue kettle | £24.50 |\n| Mug | £6 |\n3 reviews. No gifts found. Due 14 March 2027\n[9]Help (/help/returns)")
+	read.see(shopURL, "Blue kettle £24.50\nMug £6\n3 reviews. No gifts found. Due 14 March 2027\nHelp (/help/returns)")
 	both := []string{"Blue kettle £24.50", "Mug £6"}
 	derive := func(path, by string, from ...string) []schema.Derivation {
 		return []schema.Derivation{{Path: path, By: by, From: from}}

@@ -75,6 +75,14 @@ type request struct {
 	params any
 }
 
+func (r request) isForModel() bool {
+	if open, isOpen := r.params.(schema.OpenParams); isOpen {
+		return open.ForModel
+	}
+	page, isPage := r.params.(pageParams)
+	return isPage && page.Common().ForModel
+}
+
 // handler gives a call its place in a queue, without waiting.
 type handler func(*Pool, request) (Job, error)
 
@@ -120,7 +128,7 @@ func (r request) queueOn(t *tab.Tab, timeoutMs int, run func(tab.Call, *record.R
 	return t.Enqueue(tab.Task{
 		Timeout: time.Duration(timeoutMs) * time.Millisecond,
 		Run: func(c tab.Call) (any, error) {
-			recorder = record.Start(t, r.method, r.params)
+			recorder, t.Carried.ForModel = record.Start(t, r.method, r.params), r.isForModel()
 			awake, err := act.Wake(c)
 			if err != nil {
 				return nil, err

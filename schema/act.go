@@ -95,6 +95,7 @@ type Outcome struct {
 	Pending bool `json:"pending,omitempty"`
 	// In a brief browser, all of this as plain text, for a model to read.
 	Brief string `json:"brief,omitempty" webskiff:"verbatim"`
+	Words *Words `json:"words,omitempty"`
 }
 
 // Dialog holds the page until page.dialog answers it.

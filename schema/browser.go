@@ -3,7 +3,7 @@ package schema
 import "encoding/json"
 
 // OpenParams say what to load, and where. All but url, browser, width, height, waitResources,
-// brief and timeoutMs apply to a new browser only.
+// brief, forModel and timeoutMs apply to a new browser only.
 type OpenParams struct {
 	// An address, a bare domain, or the path of a local file. Left out, the page is blank.
 	URL string `json:"url,omitempty" webskiff:"address"`
@@ -27,6 +27,8 @@ type OpenParams struct {
 	WaitResources bool `json:"waitResources,omitempty"`
 	// Give this and every later outcome of the browser a brief: plain text, for a model to read.
 	Brief bool `json:"brief,omitempty"`
+	// Give this one result its brief and its words.
+	ForModel bool `json:"forModel,omitempty"`
 	// How long the load may take; 15 s by default.
 	TimeoutMs int    `json:"timeoutMs,omitempty" jsonschema:"minimum=0,maximum=3600000"`
 	UserAgent string `json:"userAgent,omitempty"`
@@ -99,6 +101,7 @@ type Opened struct {
 	Errors []string `json:"errors,omitempty"`
 	// In a brief browser, all of this as plain text, with a first look at the page.
 	Brief string `json:"brief,omitempty" webskiff:"verbatim"`
+	Words *Words `json:"words,omitempty"`
 }
 
 // BrowserListing lists browsers, oldest first.

@@ -50,7 +50,7 @@ var (
 		agentTool{name: "open", params: "url", doc: "Goes to an address."})
 	BrowserList   = declare[None, BrowserListing]("browser.list", "Lists the browsers.", ReadOnly)
 	BrowserRemove = declare[BrowserRef, None]("browser.remove", "Closes a browser. Its pending calls end as cancelled.",
-		Incidental, mcpTool{}, agentTool{name: "close_tab", doc: "Closes a tab that a page opened."})
+		Incidental, mcpTool{}, agentTool{name: "close_tab", doc: "Closes a popup."})
 	BrowserResize  = declare[ResizeParams, Size]("browser.resize", "Sets the viewport's size.", Journaled|Incidental)
 	BrowserShow    = declare[ShowParams, Showing]("browser.show", "Lets a person watch the browser and take over, in a window or on a loopback page.", LocalOnly, mcpTool{params: "ask wait"})
 	BrowserHide    = declare[Call, Place]("browser.hide", "Ends what browser.show began. The page stays as the person left it.")
@@ -62,17 +62,17 @@ var (
 		mcpTool{name: "web_browse", params: "url action selector text script"})
 
 	PageLook = declare[LookParams, Look]("page.look", "Reads the page as an outline, with each action's number in square brackets.",
-		ReadOnly, mcpTool{params: "find within offset links"}, agentTool{params: "find offset links", doc: "Reads the page. find gives only the lines with that text, and links adds addresses."})
+		ReadOnly, mcpTool{params: "find within offset links"}, agentTool{params: "find within offset links", doc: "Reads the page, or the lines with some text."})
 	PageSnapshot = declare[SnapshotParams, Snapshot]("page.snapshot", "Reads the page as data: Markdown text, actions and resources.", ReadOnly)
 	PageText     = declare[ContentParams, Content]("page.text", "Reads the page's rendered text, with no marks.", ReadOnly)
 	PageHTML     = declare[ContentParams, Content]("page.html", "Reads the document's present HTML, without password values.", ReadOnly)
 	PageExtract  = declare[ExtractParams, Extracted]("page.extract", "Reads a table, a grid or a repeated list as rows, and says whether it has them all.",
-		mcpTool{params: "target all next maxRows"})
+		mcpTool{params: "target all next maxRows"}, agentTool{params: "target all next", doc: "Reads a table or list. all scrolls through it; next is its pager."})
 	PageConsole  = declare[ConsoleParams, Console]("page.console", "Lists the latest console messages and uncaught errors.")
 	PageDescribe = declare[DescribeParams, Description]("page.describe", "Says what a target is, and how a script can name it.", ReadOnly)
 
 	PageClick = declare[ClickParams, Outcome]("page.click", "Clicks a target with the mouse, once it is still and clear.",
-		action, positional("target"), mcpTool{params: "target checked button count"}, agentTool{params: "target checked count", doc: "checked sets a toggle, and count 2 is a double click."})
+		action, positional("target"), mcpTool{params: "target checked button count"}, agentTool{params: "target checked count", doc: "checked sets a toggle. count 2 double-clicks."})
 	PageHover = declare[TargetParams, Outcome]("page.hover", "Moves the mouse over a target.",
 		action|Incidental, positional("target"), mcpTool{params: "target"}, agentTool{params: "target", doc: "Points at a target."})
 	PageSubmit = declare[TargetParams, Outcome]("page.submit", "Sends the form that holds a target, by its submit button if it has one.",
@@ -80,11 +80,11 @@ var (
 	PageMouse = declare[MouseParams, Outcome]("page.mouse", "Presses, moves or releases the mouse at a point.",
 		action, positional("action x y"))
 	PageType = declare[TypeParams, Outcome]("page.type", "Types into a field key by key, replacing its text, and reads the value back. With no target, it types at the caret.",
-		action|TypesText, positional("target text"), mcpTool{params: "target text"}, agentTool{params: "target text", doc: "Types key by key, replacing the text. With no target, at the caret."})
+		action|TypesText, positional("target text"), mcpTool{params: "target text"}, agentTool{params: "target text", doc: "Types keys, replacing the text. With no target, at the caret."})
 	PageFill = declare[FillParams, Outcome]("page.fill", "Sets a field at once: text, the option of a select or combobox, a date, a time, a colour or a slider.",
-		action|TypesText, positional("target text"), mcpTool{params: "target text append"}, agentTool{params: "target text append", doc: "Sets a field at once: text, an option, an ISO date."})
+		action|TypesText, positional("target text"), mcpTool{params: "target text append"}, agentTool{params: "target text append", doc: "Sets a field: text, an option, an ISO date."})
 	PageFillForm = declare[FillFormParams, Outcome]("page.fillForm", "Sets several fields, and may send their form. It stops at the first refusal, and says which were set.",
-		action, positional("fields"), mcpTool{name: "fill_form", params: "fields submit"}, agentTool{name: "fill_form", params: "fields submit", doc: "Sets several fields, and may send their form."})
+		action, positional("fields"), mcpTool{name: "fill_form", params: "fields submit"}, agentTool{name: "fill_form", params: "fields submit", doc: "Sets several fields. A toggle takes true or false."})
 	PageKey = declare[KeyParams, Outcome]("page.key", "Presses a key or a chord.",
 		action, positional("key"), mcpTool{params: "key"}, agentTool{params: "key", doc: "Presses Enter, Control+a and so on."})
 	PageScroll = declare[ScrollParams, Outcome]("page.scroll", "Turns the wheel over the page or a target. With no deltas, brings the target into view.",
@@ -96,12 +96,12 @@ var (
 	PageDialog = declare[DialogParams, Outcome]("page.dialog", "Answers the open alert, confirm, prompt or leave-page dialog.",
 		action, positional("accept"), mcpTool{params: "accept text"}, agentTool{params: "accept text", doc: "Answers an alert, confirm or prompt."})
 	PageWait = declare[WaitParams, Outcome]("page.wait", "Waits for one condition, or with none for what the last action left pending. Running out of time is a refusal.",
-		ReadOnly|Journaled|Incidental, mcpTool{params: "text url gone timeoutMs"}, agentTool{params: "text gone", doc: "Waits for text to come or go, or with none for pending work."})
+		ReadOnly|Journaled|Incidental, mcpTool{params: "text url gone timeoutMs"}, agentTool{params: "text gone", doc: "Waits for text, or for pending work."})
 	PageCheckpoint = declare[CheckpointParams, Outcome]("page.checkpoint", "Waits for a named condition, which 'webskiff verify' counts.",
 		ReadOnly|Journaled, positional("name"))
 
 	PageBack = declare[Call, Outcome]("page.back", "Goes back one page.",
-		action, mcpTool{}, agentTool{})
+		action, mcpTool{}, agentTool{doc: "Goes back."})
 	PageForward = declare[Call, Outcome]("page.forward", "Goes forward one page.", action)
 	PageReload  = declare[Call, Outcome]("page.reload", "Reloads the page. This also revives one that crashed or hangs.", action)
 
@@ -117,7 +117,7 @@ var (
 	PageStorageState = Typed[Call, StorageState]{PageExportState.Method}
 
 	PageNetwork = declare[NetworkParams, Network]("page.network", "Lists the requests of the page and its frames, or gives one with its headers and bodies.",
-		mcpTool{params: "find failed request all clear"}, agentTool{params: "find failed request"})
+		mcpTool{params: "find failed request all clear"})
 	PageRoute = declare[RouteParams, Routes]("page.route", "Answers, fails or delays matching requests without the server. It lasts across loads.",
 		Journaled|Incidental, positional("url"), mcpTool{params: "url method fulfill abort delayMs remove"})
 	PageEmulate = declare[EmulateParams, Emulated]("page.emulate", "Changes an open browser's device, colour scheme, time zone, position, permissions or network, or gives it passkeys.",
@@ -170,6 +170,8 @@ type Call struct {
 	Browser string `json:"browser"`
 	// How long the call may take: by default 5 s, or 15 s for a navigation.
 	TimeoutMs int `json:"timeoutMs,omitempty" jsonschema:"minimum=0,maximum=3600000"`
+	// Give this one outcome its brief, and an outcome or a look its words.
+	ForModel bool `json:"forModel,omitempty"`
 }
 
 // Common returns the part that every page method shares.

@@ -29,6 +29,18 @@ type Look struct {
 	Next int `json:"next,omitempty"`
 	// A dialog holds the page, which cannot be read until page.dialog answers it.
 	Dialog *Dialog `json:"dialog,omitempty"`
+	Words  *Words  `json:"words,omitempty"`
+}
+
+// Words are what the page itself says in the lines that a reply was written from: no marks, and nothing
+// folded or cut. A call with forModel has them, to hold a model's quotes against.
+type Words struct {
+	// Each has lines that stand together on the page.
+	Passages []string `json:"passages,omitempty"`
+	// The lines that went.
+	Gone []string `json:"gone,omitempty"`
+	// What fields have come to hold.
+	Values []string `json:"values,omitempty"`
 }
 
 // SnapshotParams choose what a snapshot holds.

@@ -122,8 +122,11 @@ test('onFrame gets JPEGs, and record writes one page that shows the run', async 
 test('custom tools get checked arguments, and what they return is no evidence', async (t) => {
   const { url, run } = await trial(t);
   const parameters = z.object({ n: z.string().transform(Number) });
-  const tools = [{ name: 'double', description: 'Doubles.', parameters, run: ({ n }) => `It makes ${n + n}` }];
-  const result = await run([use('double', { m: 1 }), use('double', { n: '21' }), done('It makes 42', url)], { tools });
+  // A name that a later release gave to a tool of its own stays the caller's.
+  const tools = [{ name: 'extract', description: 'Doubles.', parameters, run: ({ n }) => `It makes ${n + n}` }];
+  const result = await run([use('extract', { m: 1 }), use('extract', { n: '21' }), done('It makes 42', url)], {
+    tools,
+  });
   assert.match(ended(result, 'unverified').steps[0].result, /n: Invalid input/);
   assert.match(result.model.requests[2].last, /^<page-data-\w+>\n"It makes 42"/);
 });

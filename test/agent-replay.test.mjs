@@ -59,6 +59,16 @@ test('the second run is free, takes other inputs, and needs the same authorizati
   }
 });
 
+test('a step that the judge doubted is put to the person again, and not to the judge', async (t) => {
+  const site = await shop(t);
+  const asked = [];
+  const options = { judge: () => 'IRREVERSIBLE', confirm: ({ action }) => asked.push(action) > 0 };
+  ended(await site.run([[click('Add'), shows('In the basket')]], options), 'complete');
+  isFree(await site.run([], options));
+  ended(await site.run([]), 'needs_confirmation', /separate check.*Add/);
+  assert.deepEqual([asked.length, site.did], [2, ['add', 'add']]);
+});
+
 test('where a step no longer fits, the model goes on from there, and the script is mended', async (t) => {
   const site = await shop(t);
   ended(await site.run(ORDER, ALLOWED), 'complete');
@@ -114,6 +124,25 @@ test('a saved answer stands while the page still says it, and not a moment longe
   const result = ended(await site.run([answer('kettles for $20', 20)], { output }), 'complete');
   assert.match(result.replay.stopped, /text around/);
   assert.deepEqual(isFree(await site.run([], { output })).output, { price: 20 });
+});
+
+test('rows from several pages bear out an answer, and a replay reads them all again', async (t) => {
+  const rows = (...all) =>
+    `<table><tr><th>Item<th>Price${all.map((row) => `<tr><td>${row.replace(' ', '<td>')}`).join('')}</table>`;
+  let last = 'Urn $90';
+  const { run } = await trial(t, {
+    'index.html': `${rows('Kettle $24', 'Mug $6', 'Pot $12')}<a href=/more>Next</a>`,
+    more: html(() => rows('Tray $15', 'Jug $9', last)),
+  });
+  const options = { script: join(scratch(), 'cheapest.mjs') };
+  const answer = (quote) => use('done', { answer: quote, evidence: [quote] });
+  const first = ended(await run([use('extract', { next: '1' }), answer('Mug | $6')], options), 'complete');
+  assert.match(first.steps[0].result, /^6 rows, complete.*\nItem \| Price\nKettle \| \$24\n.*Urn \| \$90$/s);
+  isFree(await run([], options));
+  last = 'Spoon $2';
+  const healed = ended(await run([answer('Spoon | $2')], options), 'complete');
+  assert.match(healed.model.requests[0].last, /- extract .*Kettle.*Spoon.*It stopped/s);
+  assert.equal(isFree(await run([], options)).answer, 'Spoon | $2');
 });
 
 test('a secret is typed in a replay, and is never in the file', async (t) => {

@@ -140,6 +140,7 @@ test('an irreversible action stops a run, by whichever way it is set off', async
   }
   const fields = [{ target: 'Card', text: '4242' }];
   await stops([use('fill_form', { fields, submit: true })], /sends its form by "Place order"/);
+  await stops([use('extract', { next: 'Place order' })], /once for each page.*Place order/);
   await stops([click('Tidy'), use('dialog', { accept: true })], /Delete everything/);
   for (const action of ['delete', '%64elete']) {
     await stops([use('open', { url: `${url}/did?action=${action}` })], /open/, { judge: () => 'IRREVERSIBLE' });

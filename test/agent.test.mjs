@@ -4,7 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { test } from 'node:test';
 import { closedPort } from './support/loopback.mjs';
 import { APIS, click, done, giveUp, scripted, type, use } from './support/model.mjs';
-import { descendants } from './support/processes.mjs';
+import { descendants, eventually } from './support/processes.mjs';
 import { ended, NO_MODEL, otherBrowsers, PACKAGES, trial } from './support/runs.mjs';
 import { serve } from './support/site.mjs';
 import { start } from './support/skiff.mjs';
@@ -211,6 +211,47 @@ test('a wrong quote goes back to be corrected, and a quote needs no address', as
   const result = ended(await run([click('httpx'), done('Latest version: 0.28'), done('version: 0.28.1')]), 'complete');
   assert.match(result.model.requests[2].last, /Not accepted.*"Latest version: 0.28" is not in/);
   assert.deepEqual(result.evidence, [{ quote: 'version: 0.28.1', url: `${url}/httpx` }]);
+});
+
+test('replies are brief, and a quote from a part that was folded still counts', async (t) => {
+  const terms = Array.from({ length: 200 }, (_, i) => `<p>Clause ${i} says much the same as the one before it.`);
+  const { skiff, url, run } = await trial(
+    t,
+    `<h1>Basket</h1><p id=p>Kettle <button onclick="p.textContent = 'Nothing is left'">Drop</button></p>
+    <h2 style="margin-top: 200vh">Terms</h2>${terms.join('')}<p>Returns take 30 days`,
+  );
+  const claim = use('done', { answer: '30', evidence: ['Returns take 30 days', '+ Nothing is left'] });
+  const result = await run([click('Drop'), use('look', { within: 'Terms' }), claim]);
+  const [first, second, third] = ended(result, 'complete').model.requests.map(({ last }) => last);
+  assert.match(first, /Kettle \[1 button\]Drop\n\[cut: \d+ lines; look --within "Terms"\]\n/);
+  assert.match(second, /^<.*>\nok\n- Kettle.*\n\+ Nothing is left\n<.*>$/);
+  assert.match(third, /^<.*>\n## Terms\n.*30 days\n<.*>$/s);
+  assert.doesNotMatch(result.script, /forModel/);
+
+  const page = await skiff.open(url);
+  t.after(() => page.close());
+  const lent = await run([click('Drop'), giveUp], { browser: page, start: undefined });
+  assert.match(lent.steps[0].result, /^ok\n/);
+  const { brief, words } = await page.reload();
+  assert.deepEqual([brief, words], [undefined, undefined], "the caller's browser keeps its own kind of reply");
+});
+
+test('work that an action leaves pending is seen out before the model is asked again', async (t) => {
+  let release;
+  const { skiff, url, run } = await trial(t, {
+    'index.html': `<button onclick="fetch('/slow', { method: 'POST' }).then(() => this.after('It is ready'))">Go</button>`,
+    slow: (_, response) => {
+      release = () => response.end();
+    },
+  });
+  const page = await skiff.open(url);
+  t.after(() => page.close());
+  const running = run([click('Go'), giveUp], { browser: page, start: undefined });
+  await eventually(async () => assert(release));
+  // Calls take turns, so this one returns after the click has.
+  await page.text();
+  release();
+  assert.match((await running).steps[0].result, /^pending.*After a wait: ok\n.*It is ready/s);
 });
 
 test('a change ends with the text that came or went, which the live page must bear out', async (t) => {

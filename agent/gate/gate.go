@@ -106,10 +106,11 @@ type Result struct {
 	Judgement string  `json:"judgement,omitempty"`
 	Seconds   float64 `json:"seconds"`
 
-	// Output is the end of what the script printed. Outline and Picture are its last page.
-	Output  string       `json:"-"`
-	Outline string       `json:"-"`
-	Picture *schema.File `json:"-"`
+	// Output is the end of what the script printed. Outline, Words and Picture are its last page.
+	Output  string        `json:"-"`
+	Outline string        `json:"-"`
+	Words   *schema.Words `json:"-"`
+	Picture *schema.File  `json:"-"`
 }
 
 const usualTimeout = 5 * time.Minute
@@ -162,7 +163,7 @@ func Run(ctx context.Context, options Options) (result Result, err error) {
 		return result, err
 	}
 	o.seeEnd(ctx)
-	result = Result{Dir: dir, Steps: len(o.steps), Output: o.secrets.Hide(output), Outline: o.outline, Picture: o.picture}
+	result = Result{Dir: dir, Steps: len(o.steps), Output: o.secrets.Hide(output), Outline: o.outline, Words: o.words, Picture: o.picture}
 	result.Reasons = o.faults(failure)
 	for _, each := range options.Expect {
 		fault := o.unmet(each)

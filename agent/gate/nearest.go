@@ -15,7 +15,7 @@ const (
 	leastLikeness = 0.3
 )
 
-// nearest returns the outline's lines that are most like what a failed call sought. A refusal names
+// nearest returns the page's lines that are most like what a failed call sought. A refusal names
 // only controls of a like name, which leaves out a changed row and a checkpoint's reworded text.
 func (o *observer) nearest(ctx context.Context, call asked, outcome schema.Outcome) (lines []string) {
 	var sought string
@@ -30,9 +30,12 @@ func (o *observer) nearest(ctx context.Context, call asked, outcome schema.Outco
 	if folded(sought) == "" {
 		return nil
 	}
-	look, _ := schema.PageLook.Call(ctx, o.pool, schema.LookParams{Call: schema.Call{Browser: call.Browser}, MaxChars: new(200_000)})
+	look, _ := schema.PageLook.Call(ctx, o.pool, schema.LookParams{Call: schema.Call{Browser: call.Browser, ForModel: true}, MaxChars: new(1)})
+	if look.Words == nil {
+		return nil
+	}
 	wanted, likeness := letterPairs(sought), map[string]float64{}
-	for line := range strings.SplitSeq(look.Outline, "\n") {
+	for line := range strings.SplitSeq(strings.Join(look.Words.Passages, "\n"), "\n") {
 		// A paragraph holds most pairs of letters, whatever it says.
 		if _, isRepeat := likeness[line]; isRepeat || len(line) > 200+len(sought) {
 			continue

@@ -62,8 +62,9 @@ type observer struct {
 	provenances map[string]provenance
 	downloads   []download
 	pictures    int
-	// latest is the browser of the last call, which outline and picture show.
+	// latest is the browser of the last call, which outline, words and picture show.
 	latest, outline string
+	words           *schema.Words
 	picture         *schema.File
 }
 
@@ -172,8 +173,8 @@ func (o *observer) screenshot(ctx context.Context, id string) *schema.File {
 
 // seeLast takes a page as it is left.
 func (o *observer) seeLast(ctx context.Context, id string) {
-	if look, err := schema.PageLook.Call(ctx, o.pool, schema.LookParams{Call: schema.Call{Browser: id}, MaxChars: new(maxOutline)}); err == nil {
-		o.ends, o.outline, o.picture = []view{o.see(ctx, id)}, look.URL+"\n"+look.Outline, o.screenshot(ctx, id)
+	if look, err := schema.PageLook.Call(ctx, o.pool, schema.LookParams{Call: schema.Call{Browser: id, ForModel: true}, MaxChars: new(maxOutline)}); err == nil {
+		o.ends, o.outline, o.words, o.picture = []view{o.see(ctx, id)}, look.URL+"\n"+look.Outline, look.Words, o.screenshot(ctx, id)
 	}
 }
 

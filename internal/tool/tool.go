@@ -168,6 +168,7 @@ func expanded(value json.RawMessage, kind reflect.Type) any {
 func Text(result json.RawMessage) string {
 	var fields map[string]json.RawMessage
 	_ = json.Unmarshal(result, &fields) // every result is an object
+	delete(fields, "words")             // they are for code
 	var body string
 	for _, key := range []string{"outline", "content", "diff", "csv"} {
 		if json.Unmarshal(fields[key], &body) == nil {

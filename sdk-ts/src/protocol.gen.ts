@@ -121,6 +121,8 @@ export interface Call {
   browser: string;
   /** How long the call may take: by default 5 s, or 15 s for a navigation. */
   timeoutMs?: number;
+  /** Give this one outcome its brief, and an outcome or a look its words. */
+  forModel?: boolean;
 }
 
 /** CheckpointParams give a name and exactly one condition. */
@@ -129,6 +131,8 @@ export interface CheckpointParams {
   browser: string;
   /** How long the call may take: by default 5 s, or 15 s for a navigation. */
   timeoutMs?: number;
+  /** Give this one outcome its brief, and an outcome or a look its words. */
+  forModel?: boolean;
   name: string;
   /** The page shows this text. */
   text?: string;
@@ -146,6 +150,8 @@ export interface ClickParams {
   browser: string;
   /** How long the call may take: by default 5 s, or 15 s for a navigation. */
   timeoutMs?: number;
+  /** Give this one outcome its brief, and an outcome or a look its words. */
+  forModel?: boolean;
   target: Target;
   /** Set a toggle to this state: no click is sent if it is there already. */
   checked?: boolean;
@@ -178,6 +184,8 @@ export interface ConsoleParams {
   browser: string;
   /** How long the call may take: by default 5 s, or 15 s for a navigation. */
   timeoutMs?: number;
+  /** Give this one outcome its brief, and an outcome or a look its words. */
+  forModel?: boolean;
   /** Forget the messages once they are returned. */
   clear?: boolean;
 }
@@ -202,6 +210,8 @@ export interface ContentParams {
   browser: string;
   /** How long the call may take: by default 5 s, or 15 s for a navigation. */
   timeoutMs?: number;
+  /** Give this one outcome its brief, and an outcome or a look its words. */
+  forModel?: boolean;
   /** Only this part of the page. */
   within?: Target;
   /** The most characters to return; by default there is no limit. */
@@ -239,6 +249,8 @@ export interface CookiesParams {
   browser: string;
   /** How long the call may take: by default 5 s, or 15 s for a navigation. */
   timeoutMs?: number;
+  /** Give this one outcome its brief, and an outcome or a look its words. */
+  forModel?: boolean;
   /** Remove every cookie first. */
   clear?: boolean;
   set?: Cookie[];
@@ -275,6 +287,8 @@ export interface DescribeParams {
   browser: string;
   /** How long the call may take: by default 5 s, or 15 s for a navigation. */
   timeoutMs?: number;
+  /** Give this one outcome its brief, and an outcome or a look its words. */
+  forModel?: boolean;
   /** Left out, it is what has the focus. */
   target?: Target;
 }
@@ -316,6 +330,8 @@ export interface DialogParams {
   browser: string;
   /** How long the call may take: by default 5 s, or 15 s for a navigation. */
   timeoutMs?: number;
+  /** Give this one outcome its brief, and an outcome or a look its words. */
+  forModel?: boolean;
   accept: boolean;
   /** The answer to a prompt; by default the one that it suggests. */
   text?: string;
@@ -340,6 +356,8 @@ export interface DragParams {
   browser: string;
   /** How long the call may take: by default 5 s, or 15 s for a navigation. */
   timeoutMs?: number;
+  /** Give this one outcome its brief, and an outcome or a look its words. */
+  forModel?: boolean;
   target: Target;
   to?: Target;
   /** CSS pixels to the right. */
@@ -354,6 +372,8 @@ export interface EmulateParams {
   browser: string;
   /** How long the call may take: by default 5 s, or 15 s for a navigation. */
   timeoutMs?: number;
+  /** Give this one outcome its brief, and an outcome or a look its words. */
+  forModel?: boolean;
   colorScheme?: 'light' | 'dark';
   reducedMotion?: boolean;
   offline?: boolean;
@@ -414,6 +434,8 @@ export interface EvalParams {
   browser: string;
   /** How long the call may take: by default 5 s, or 15 s for a navigation. */
   timeoutMs?: number;
+  /** Give this one outcome its brief, and an outcome or a look its words. */
+  forModel?: boolean;
   /** An expression, or with body a function body. */
   script: string;
   /** The script is a function body, which gives its result with return. */
@@ -442,6 +464,8 @@ export interface ExtractParams {
   browser: string;
   /** How long the call may take: by default 5 s, or 15 s for a navigation. */
   timeoutMs?: number;
+  /** Give this one outcome its brief, and an outcome or a look its words. */
+  forModel?: boolean;
   /** The table or list, something in it, or its heading. By default, the page's largest. */
   target?: Target;
   /** Scroll through a list that draws or loads its rows as they are reached. */
@@ -495,6 +519,8 @@ export interface FillFormParams {
   browser: string;
   /** How long the call may take: by default 5 s, or 15 s for a navigation. */
   timeoutMs?: number;
+  /** Give this one outcome its brief, and an outcome or a look its words. */
+  forModel?: boolean;
   /** Set in this order, each as page.fill would. A checkbox, switch or radio button takes true or false. */
   fields: FormField[];
   /** Then send the form that holds the last field. */
@@ -507,6 +533,8 @@ export interface FillParams {
   browser: string;
   /** How long the call may take: by default 5 s, or 15 s for a navigation. */
   timeoutMs?: number;
+  /** Give this one outcome its brief, and an outcome or a look its words. */
+  forModel?: boolean;
   target?: Target;
   /** Empty text clears a field. A select takes a label, or else a value; a multiple one takes several, one a line or between commas. Dates and times are ISO 8601. */
   text: string;
@@ -584,6 +612,8 @@ export interface KeyParams {
   browser: string;
   /** How long the call may take: by default 5 s, or 15 s for a navigation. */
   timeoutMs?: number;
+  /** Give this one outcome its brief, and an outcome or a look its words. */
+  forModel?: boolean;
   /** A character or a name, with any modifiers: Enter, ArrowDown, Control+a. */
   key: string;
   /** Focus this first. */
@@ -621,6 +651,7 @@ export interface Look {
   next?: number;
   /** A dialog holds the page, which cannot be read until page.dialog answers it. */
   dialog?: Dialog;
+  words?: Words;
 }
 
 /** LookParams page through the outline, or narrow it. */
@@ -629,6 +660,8 @@ export interface LookParams {
   browser: string;
   /** How long the call may take: by default 5 s, or 15 s for a navigation. */
   timeoutMs?: number;
+  /** Give this one outcome its brief, and an outcome or a look its words. */
+  forModel?: boolean;
   /** The most characters to return; 20,000 by default, and 0 for no limit. */
   maxChars?: number;
   /** Where to go on from: an earlier result's next. */
@@ -682,6 +715,8 @@ export interface MouseParams {
   browser: string;
   /** How long the call may take: by default 5 s, or 15 s for a navigation. */
   timeoutMs?: number;
+  /** Give this one outcome its brief, and an outcome or a look its words. */
+  forModel?: boolean;
   action: 'down' | 'move' | 'up';
   x: number;
   y: number;
@@ -712,6 +747,8 @@ export interface NetworkParams {
   browser: string;
   /** How long the call may take: by default 5 s, or 15 s for a navigation. */
   timeoutMs?: number;
+  /** Give this one outcome its brief, and an outcome or a look its words. */
+  forModel?: boolean;
   /** Only those whose method, address, status or type holds this text, in which * stands for anything. */
   find?: string;
   /** Only those that got no answer, or a status from 400. */
@@ -745,7 +782,7 @@ export interface NetworkRequest {
 export interface None {
 }
 
-/** OpenParams say what to load, and where. All but url, browser, width, height, waitResources, brief and timeoutMs apply to a new browser only. */
+/** OpenParams say what to load, and where. All but url, browser, width, height, waitResources, brief, forModel and timeoutMs apply to a new browser only. */
 export interface OpenParams {
   /** An address, a bare domain, or the path of a local file. Left out, the page is blank. */
   url?: string;
@@ -771,6 +808,8 @@ export interface OpenParams {
   waitResources?: boolean;
   /** Give this and every later outcome of the browser a brief: plain text, for a model to read. */
   brief?: boolean;
+  /** Give this one result its brief and its words. */
+  forModel?: boolean;
   /** How long the load may take; 15 s by default. */
   timeoutMs?: number;
   userAgent?: string;
@@ -815,6 +854,7 @@ export interface Opened {
   errors?: string[];
   /** In a brief browser, all of this as plain text, with a first look at the page. */
   brief?: string;
+  words?: Words;
 }
 
 /** OriginStorage is one origin's local storage. */
@@ -875,6 +915,7 @@ export interface Outcome {
   pending?: boolean;
   /** In a brief browser, all of this as plain text, for a model to read. */
   brief?: string;
+  words?: Words;
 }
 
 /** PDFParams say where to put the PDF. */
@@ -883,6 +924,8 @@ export interface PDFParams {
   browser: string;
   /** How long the call may take: by default 5 s, or 15 s for a navigation. */
   timeoutMs?: number;
+  /** Give this one outcome its brief, and an outcome or a look its words. */
+  forModel?: boolean;
   /** Save to this file. Left out, the PDF comes back as data. */
   path?: string;
 }
@@ -928,6 +971,8 @@ export interface ResizeParams {
   browser: string;
   /** How long the call may take: by default 5 s, or 15 s for a navigation. */
   timeoutMs?: number;
+  /** Give this one outcome its brief, and an outcome or a look its words. */
+  forModel?: boolean;
   width?: number;
   height?: number;
 }
@@ -946,6 +991,8 @@ export interface RouteParams {
   browser: string;
   /** How long the call may take: by default 5 s, or 15 s for a navigation. */
   timeoutMs?: number;
+  /** Give this one outcome its brief, and an outcome or a look its words. */
+  forModel?: boolean;
   /** How the address ends, with or without its query, as in /api/cart. * stands for anything. */
   url?: string;
   /** Only requests with this method. */
@@ -1068,6 +1115,8 @@ export interface ScreenshotParams {
   browser: string;
   /** How long the call may take: by default 5 s, or 15 s for a navigation. */
   timeoutMs?: number;
+  /** Give this one outcome its brief, and an outcome or a look its words. */
+  forModel?: boolean;
   /** Save to this file. Left out, the image comes back as data. */
   path?: string;
   /** By default the path's extension, or else png. */
@@ -1092,6 +1141,8 @@ export interface ScrollParams {
   browser: string;
   /** How long the call may take: by default 5 s, or 15 s for a navigation. */
   timeoutMs?: number;
+  /** Give this one outcome its brief, and an outcome or a look its words. */
+  forModel?: boolean;
   target?: Target;
   /** Positive is right. */
   deltaX?: number;
@@ -1131,6 +1182,8 @@ export interface ShowParams {
   browser: string;
   /** How long the call may take: by default 5 s, or 15 s for a navigation. */
   timeoutMs?: number;
+  /** Give this one outcome its brief, and an outcome or a look its words. */
+  forModel?: boolean;
   /** Use the loopback page even where the engine has a window. */
   web?: boolean;
   /** The loopback page's port; by default any free one. */
@@ -1196,6 +1249,8 @@ export interface SnapshotParams {
   browser: string;
   /** How long the call may take: by default 5 s, or 15 s for a navigation. */
   timeoutMs?: number;
+  /** Give this one outcome its brief, and an outcome or a look its words. */
+  forModel?: boolean;
   /** The fields to return; by default all but htmlBytes. */
   fields?: ('browser' | 'title' | 'url' | 'text' | 'actions' | 'resources' | 'resourceCount' | 'loading' | 'resourcesLoading' | 'progress' | 'htmlBytes')[];
   /** Give each action its tag and a CSS selector. */
@@ -1249,6 +1304,8 @@ export interface StorageStateParams {
   browser: string;
   /** How long the call may take: by default 5 s, or 15 s for a navigation. */
   timeoutMs?: number;
+  /** Give this one outcome its brief, and an outcome or a look its words. */
+  forModel?: boolean;
   /** Include IndexedDB, where some sites keep their login. */
   indexedDB?: boolean;
   /** Include the session storage of the page and its frames. */
@@ -1294,6 +1351,8 @@ export interface TargetParams {
   browser: string;
   /** How long the call may take: by default 5 s, or 15 s for a navigation. */
   timeoutMs?: number;
+  /** Give this one outcome its brief, and an outcome or a look its words. */
+  forModel?: boolean;
   target: Target;
 }
 
@@ -1318,6 +1377,8 @@ export interface TypeParams {
   browser: string;
   /** How long the call may take: by default 5 s, or 15 s for a navigation. */
   timeoutMs?: number;
+  /** Give this one outcome its brief, and an outcome or a look its words. */
+  forModel?: boolean;
   target?: Target;
   /** Empty text clears a field. A select takes a label, or else a value; a multiple one takes several, one a line or between commas. Dates and times are ISO 8601. */
   text: string;
@@ -1339,6 +1400,8 @@ export interface UploadParams {
   browser: string;
   /** How long the call may take: by default 5 s, or 15 s for a navigation. */
   timeoutMs?: number;
+  /** Give this one outcome its brief, and an outcome or a look its words. */
+  forModel?: boolean;
   target: Target;
   /** Paths, on the server's machine. A folder field takes one folder. */
   files: string[];
@@ -1364,6 +1427,8 @@ export interface WaitParams {
   browser: string;
   /** How long the call may take: by default 5 s, or 15 s for a navigation. */
   timeoutMs?: number;
+  /** Give this one outcome its brief, and an outcome or a look its words. */
+  forModel?: boolean;
   /** The page shows this text. */
   text?: string;
   /** This target is shown. */
@@ -1376,6 +1441,16 @@ export interface WaitParams {
   resources?: boolean;
   /** Wait for the opposite. */
   gone?: boolean;
+}
+
+/** Words are what the page itself says in the lines that a reply was written from: no marks, and nothing folded or cut. A call with forModel has them, to hold a model's quotes against. */
+export interface Words {
+  /** Each has lines that stand together on the page. */
+  passages?: string[];
+  /** The lines that went. */
+  gone?: string[];
+  /** What fields have come to hold. */
+  values?: string[];
 }
 
 /** Every method, with its parameters and result. */

@@ -111,7 +111,8 @@ export async function visit(t, address, device = DESKTOP) {
     },
     /** Nothing may be wider than the screen. With SHOTS set to a folder, it also keeps pictures, light and dark. */
     async inspect(name, whole = false) {
-      assert.equal(await person.eval('document.documentElement.scrollWidth'), device.width);
+      const width = await person.eval('document.documentElement.scrollWidth');
+      assert(width <= device.width, `${name} is ${width} px wide`);
       if (!process.env.SHOTS) return;
       mkdirSync(process.env.SHOTS, { recursive: true });
       for (const value of ['dark', 'light']) {

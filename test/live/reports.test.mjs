@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { judged, scriptAt, user } from '../support/flow-user.mjs';
-import { click, type, use } from '../support/model.mjs';
+import { type, use } from '../support/model.mjs';
 import { ended, trial } from '../support/runs.mjs';
 import { serve } from '../support/site.mjs';
 import { scratch } from '../support/skiff.mjs';
@@ -66,8 +66,14 @@ test("a run's record puts the claim that did not hold first", async (t) => {
   const { run } = await trial(t, SHOP);
   const record = join(scratch(), 'trace.html');
   const claim = use('done', { answer: 'I added two kettles.', shows: 'has 2 items' });
-  ended(await run([type('Voucher', 'SPRING'), click('Add'), claim, claim, claim], { record }), 'unverified');
+  ended(
+    await run([type('Voucher', 'SPRING'), use('click', { target: '2' }), claim, claim, claim], { record }),
+    'unverified',
+  );
   const { failure, steps } = await read(t, record, 'run');
-  assert.match(failure, /^Step 5 failed.*Expected.*The page shows “has 2 items”.*Found.*does not show "has 2 items"/s);
-  assert.match(steps, /Start.*1\s+type “Voucher”\s+text: SPRING.*2\s+click “Add”/s);
+  assert.match(
+    failure,
+    /^Step 5 failed.*Expected.*The page shows “has 2 items”.*Found.*does not show "has 2 items".*has 1 item/s,
+  );
+  assert.match(steps, /Start.*1\s+type “Voucher”\s+text: SPRING.*2\s+click button “Add”/s);
 });

@@ -31,7 +31,7 @@ for (const device of [DESKTOP, PHONE]) {
       listed,
       /look.*fill User.*ada.*Done.*type Password.*•••.*key.*•.*fill Token.*•••.*click Later.*Refused.*disabled.*click Go <b>on/s,
     );
-    assert.doesNotMatch(listed, /hunter|zebra/);
+    assert.doesNotMatch(listed, /hunter|zebra|\[\d+ fill/);
     assert.equal(await person.eval('steps.querySelectorAll("img").length'), 0);
   });
 }

@@ -18,7 +18,7 @@ const maxErrors, maxError, maxRequests, maxDialog = 3, 200, 5, 1000
 var outcomeFields = schema.Fields(reflect.TypeFor[schema.Outcome]())
 
 // worded are the fields of an outcome that a reply puts in words of its own.
-var worded = strings.Fields(`ok changed pending reason message browser url title status resumed diff meanwhile brief
+var worded = strings.Fields(`ok changed pending reason message browser url title status resumed diff meanwhile brief words
 	value hit focused origin requests dialog opened closed download downloads errors`)
 
 // factNames lists the words that start the lines which tell what is not on the page.

@@ -61,9 +61,9 @@ func tellsEveryField[T any](t *testing.T, usual T, reply func(T) Reply, apart ..
 func TestEveryFieldIsTold(t *testing.T) {
 	asIs := func(outcome schema.Outcome) Reply { return Reply{Outcome: outcome, IsNew: true} }
 	// The diff and the meanwhile are written from their lines.
-	tellsEveryField(t, schema.Outcome{OK: true}, asIs, "brief", "diff", "meanwhile", "reason")
-	tellsEveryField(t, schema.Outcome{}, asIs, "brief", "diff", "meanwhile", "changed", "pending")
-	tellsEveryField(t, schema.Opened{}, func(opened schema.Opened) Reply { return OfOpened(opened, true) }, "brief")
+	tellsEveryField(t, schema.Outcome{OK: true}, asIs, "brief", "words", "diff", "meanwhile", "reason")
+	tellsEveryField(t, schema.Outcome{}, asIs, "brief", "words", "diff", "meanwhile", "changed", "pending")
+	tellsEveryField(t, schema.Opened{}, func(opened schema.Opened) Reply { return OfOpened(opened, true) }, "brief", "words")
 }
 
 func TestFactsStayOnTheirLines(t *testing.T) {

@@ -12,12 +12,17 @@ import (
 	"github.com/webskiff/webskiff/schema"
 )
 
+func wantsBrief(c tab.Call) bool { return c.Tab.Carried.ForModel || c.Tab.IsBrief() }
+
 // KeepForBrief keeps an outcome's lines as data, until [AddBrief] has the finished result.
 func KeepForBrief(c tab.Call, caused, meanwhile Edits) {
-	if c.Tab.IsBrief() {
+	if wantsBrief(c) || c.Tab.Audience() != nil {
 		c.Tab.Carried.Reply = brief.Reply{Caused: caused.news(), Meanwhile: meanwhile.news()}
 	}
 }
+
+// KeptWords returns the page's words in the lines that the present call has caused.
+func KeptWords(c tab.Call) *schema.Words { return wordsOf(c.Tab.Carried.Reply.Caused) }
 
 // news sets the newest document's lines apart from what changed in it later.
 func (e Edits) news() (news brief.News) {
@@ -45,10 +50,10 @@ func (r reading) brief() []brief.Line {
 	return lines
 }
 
-// AddBrief gives an outcome its text for a model, if the browser was opened for one. Other results pass.
+// AddBrief gives an outcome its text for a model, if the browser or the call is for one. Other results pass.
 func AddBrief(c tab.Call, method *schema.Method, params, result any) any {
 	reply := c.Tab.Carried.Reply
-	if c.Tab.Carried.Reply = (brief.Reply{}); !c.Tab.IsBrief() {
+	if c.Tab.Carried.Reply = (brief.Reply{}); !wantsBrief(c) {
 		return result
 	}
 	switch got := result.(type) {
@@ -56,17 +61,17 @@ func AddBrief(c tab.Call, method *schema.Method, params, result any) any {
 		reply.Outcome, reply.Typed = got, method.Is(schema.TypesText)
 		// A wait that is over has done what was asked.
 		reply.Changed = reply.Changed || method.Is(schema.ReadOnly)
-		got.Brief = writeBrief(c, reply, got.Resumed || (got.Status != 0 && reply.Caused.Page == nil))
+		got.Brief, got.Words = writeBrief(c, reply, got.Resumed || (got.Status != 0 && reply.Caused.Page == nil))
 		return got
 	case schema.Opened:
 		reply = brief.OfOpened(got, params.(schema.OpenParams).Browser == "")
-		got.Brief = writeBrief(c, reply, got.Download == nil)
+		got.Brief, got.Words = writeBrief(c, reply, got.Download == nil)
 		return got
 	}
 	return result
 }
 
-func writeBrief(c tab.Call, reply brief.Reply, needsLook bool) string {
+func writeBrief(c tab.Call, reply brief.Reply, needsLook bool) (text string, words *schema.Words) {
 	reader, secrets := &c.Tab.Carried.Reader, &c.Tab.Storage.Secrets
 	mayReveal := reply.Caused.Page == nil && reader.HasUnseen() && reply.Changed && (reply.Caused.Edits == nil || reader.HasMoved(reply.URL))
 	if now := c.Tab.State(); (needsLook || mayReveal) && now.Dialog == nil && !reply.Closed && (!reply.Pending || c.Answers()) {
@@ -93,12 +98,18 @@ func writeBrief(c tab.Call, reply brief.Reply, needsLook bool) string {
 			lines = append(lines, line{data: each.Line.Line})
 		}
 	}
-	return maskAcross(secrets, lines, reader.Write(reply))
+	// What came earlier on a page that has been left must not pass for the words of this one.
+	if c.Tab.Carried.ForModel && reply.Caused.Page != nil {
+		words = wordsOf(reply.Caused)
+	} else if c.Tab.Carried.ForModel {
+		words = wordsOf(reply.Caused, reply.Meanwhile)
+	}
+	return maskAcross(secrets, lines, reader.Write(reply)), words
 }
 
 // foldedSection reads the section that a brief reply's cut has named, if that is what a look is within.
 func foldedSection(c tab.Call, params schema.LookParams) (page reading, found bool) {
-	if !c.Tab.IsBrief() || params.Within == nil || params.Viewport {
+	if !wantsBrief(c) || params.Within == nil || params.Viewport {
 		return page, false
 	}
 	name := cmp.Or(params.Within.Text, params.Within.Name)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/webskiff/webskiff/browser/internal/brief"
 	"github.com/webskiff/webskiff/browser/internal/pagewire"
 	"github.com/webskiff/webskiff/browser/internal/runes"
 	"github.com/webskiff/webskiff/browser/internal/tab"
@@ -33,6 +34,9 @@ func Look(c tab.Call, params schema.LookParams) (schema.Look, error) {
 	}
 	look := schema.Look{Place: c.Place()}
 	look.Outline, look.Next = paginate(maskAcross(secrets, page.lines, strings.Join(texts, "\n")), params.Offset, most, lines)
+	if params.ForModel {
+		look.Words = wordsOf(brief.News{Page: page.brief()})
+	}
 	if look.Outline == "" {
 		look.Message = whyEmpty(page, len(texts))
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 // unrecorded are parameters that belong to one machine or one run.
-var unrecorded = []string{"browser", "profile", "private", "shareWith", "engine", "engineOptions", "storageState", "proxy", "downloadDir", "delayMinMs", "delayMaxMs", "rhythm"}
+var unrecorded = []string{"browser", "forModel", "profile", "private", "shareWith", "engine", "engineOptions", "storageState", "proxy", "downloadDir", "delayMinMs", "delayMaxMs", "rhythm"}
 
 func usesIndex(target *schema.Target) bool {
 	return target != nil && (target.Index != 0 || target.Nth != nil || usesIndex(target.Within))

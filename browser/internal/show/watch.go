@@ -13,6 +13,7 @@ import (
 	"github.com/webskiff/webskiff/browser/internal/fail"
 	"github.com/webskiff/webskiff/browser/internal/live"
 	"github.com/webskiff/webskiff/browser/internal/pagewire"
+	"github.com/webskiff/webskiff/browser/internal/read"
 	"github.com/webskiff/webskiff/browser/internal/runes"
 	"github.com/webskiff/webskiff/browser/internal/tab"
 	"github.com/webskiff/webskiff/browser/internal/timeouts"
@@ -156,7 +157,14 @@ func verdictOn(c tab.Call, method *schema.Method, before string, result any, err
 	if outcome.Opened != "" {
 		lines = append(lines, "It opened a tab.")
 	}
-	lines = slices.DeleteFunc(append(lines, strings.Split(outcome.Diff+"\n"+outcome.Message, "\n")...), func(line string) bool { return line == "" })
+	// A person needs the page's words, and none of the outline's marks.
+	words := read.KeptWords(c)
+	if len(words.Passages) > 0 {
+		lines = append(lines, strings.Split(strings.Join(words.Passages, "\n"), "\n")...)
+	} else if len(words.Gone) > 0 {
+		lines = append(lines, "Gone: "+strings.Join(words.Gone, " "))
+	}
+	lines = slices.DeleteFunc(append(lines, outcome.Message), func(line string) bool { return line == "" })
 	if len(lines) > maxOutcomeLines {
 		lines = append(lines[:maxOutcomeLines], "…")
 	}

@@ -112,6 +112,8 @@ type Carried struct {
 	// Reader is what brief replies have told, and Reply the lines for the one that is being made.
 	Reader brief.Reader
 	Reply  brief.Reply
+	// ForModel says that the present call asked for a brief and for words.
+	ForModel bool
 	// unsaved says that the caller has heard that saving fails.
 	unsaved bool
 }
