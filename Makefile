@@ -7,7 +7,7 @@ GORELEASER := .tools/goreleaser-$(GORELEASER_VERSION)/goreleaser
 NPM12_VERSION := 12.2.3
 NPM12 := .tools/npm-$(NPM12_VERSION)/node_modules/.bin/npm
 MODULES := node_modules/.package-lock.json
-GENERATED := browser/script/src/wire.gen.ts browser/script/src/viewer/wire.gen.ts browser/script/dist browser/internal/live/dist browser/chrome/extension agent/internal/node/sdk.gen.mjs schema/schema.gen.json sdk-ts/src/protocol.gen.ts docs/protocol.md docs/engines.md
+GENERATED := browser/script/src/wire.gen.ts browser/script/src/viewer/wire.gen.ts browser/script/dist browser/internal/live/dist browser/chrome/extension browser/webext/extension agent/internal/node/sdk.gen.mjs schema/schema.gen.json sdk-ts/src/protocol.gen.ts docs/protocol.md docs/engines.md
 
 # Every Go command here builds as the release does, so they share one compiled copy of each package.
 export CGO_ENABLED := 0
@@ -41,6 +41,7 @@ lint: sdk $(GOLANGCI) $(ACTIONLINT)
 	npx biome ci --colors=off --error-on-warnings
 	npx tsc -p browser/script
 	npx tsc -p browser/script/extension
+	npx tsc -p browser/script/webext
 	npx tsc -p sdk-ts --noEmit
 	npx tsc -p examples
 	npx tsc -p npm
@@ -87,6 +88,22 @@ test-static: test-setup $(GOLANGCI) $(ACTIONLINT)
 live: build sdk
 	scripts/system-deps.sh test
 	for engine in auto chrome; do WEBSKIFF_ENGINE=$$engine node --test --test-concurrency=1 --test-reporter=spec test/live/*.test.mjs || exit 1; done
+
+# Browsers on a real Selenium Grid, which needs Java 17 and Maven.
+.PHONY: grid
+grid: build sdk .tools/selenium
+	node --test --test-reporter=spec test/reach/grid.test.mjs
+
+# The extension for Safari and Firefox, in a real Firefox.
+.PHONY: firefox
+firefox: build sdk
+	scripts/system-deps.sh firefox
+	node --test --test-reporter=spec test/reach/firefox.test.mjs
+
+.tools/selenium: test/reach/pom.xml
+	scripts/system-deps.sh grid
+	rm -rf $@
+	mvn -q -B -f $< dependency:copy-dependencies -DoutputDirectory=$(CURDIR)/$@
 
 demo: build sdk
 	scripts/system-deps.sh

@@ -97,6 +97,8 @@ type Opened struct {
 	Message string `json:"message,omitempty"`
 	// The browser is the user's own, with the user's cookies and logins.
 	UserStorage bool `json:"userStorage,omitempty"`
+	// Input in this browser is made by script, and a page may ignore it.
+	ScriptedInput bool `json:"scriptedInput,omitempty"`
 	// Script errors and failed requests during the load.
 	Errors []string `json:"errors,omitempty"`
 	// In a brief browser, all of this as plain text, with a first look at the page.

@@ -17,6 +17,11 @@ case "${1:-}" in
   trial) packages="$packages ruby" ;;
   native) packages="gcc libc6-dev qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross" ;;
   arm64) packages="qemu-user libc6-arm64-cross $chrome" ;;
+  grid)
+    packages="chromium chromium-driver"
+    command -v mvn >/dev/null || packages="$packages maven default-jre-headless"
+    ;;
+  firefox) packages="firefox-esr xvfb" ;;
   wine) packages="wine wine64 binutils-mingw-w64-x86-64 $chrome" ;;
 esac
 missing=

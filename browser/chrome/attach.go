@@ -105,7 +105,9 @@ func dial(ctx context.Context, address string, header http.Header) (transport.Co
 type refusal struct {
 	address string
 	status  int
-	Detail  json.RawMessage
+	// Detail is where the cloud explains itself, and Value where a grid does.
+	Detail json.RawMessage
+	Value  struct{ Message string }
 }
 
 func (r *refusal) Error() string {
@@ -116,7 +118,7 @@ func (r *refusal) Error() string {
 func exchange(ctx context.Context, method, address string, header http.Header, body, result any) error {
 	var content []byte
 	if body != nil {
-		content, _ = json.Marshal(body) // maps of strings
+		content, _ = json.Marshal(body) // maps of plain values
 	}
 	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(content))
 	if err != nil {

@@ -19,6 +19,8 @@ const responsePatience = 10 * time.Second
 type download struct {
 	view          *view
 	address, name string
+	// isOnItsWay says that the file is being fetched from a grid.
+	isOnItsWay bool
 }
 
 // expectDownload reports a download link's file at once. Chrome does only when its server has answered.
@@ -77,7 +79,7 @@ func asAttachment(headers []header) []header {
 func (b *instance) onDownload(event cdp.Event) {
 	got := decoded[struct{ GUID, FrameID, URL, SuggestedFilename, State string }](event)
 	if owner := b.viewOf(got.FrameID); owner != nil && event.Method == "Browser.downloadWillBegin" {
-		b.downloads[got.GUID] = &download{owner, got.URL, got.SuggestedFilename}
+		b.downloads[got.GUID] = &download{view: owner, address: got.URL, name: got.SuggestedFilename}
 		if len(owner.expected) > 0 {
 			owner.expected = owner.expected[1:]
 		} else {
@@ -88,7 +90,13 @@ func (b *instance) onDownload(event cdp.Event) {
 	if d == nil || (got.State != "completed" && got.State != "canceled") {
 		return
 	}
-	delete(b.downloads, got.GUID)
+	if got.State == "completed" && b.owner != nil {
+		if !d.isOnItsWay {
+			d.isOnItsWay = true
+			go b.bringHome(got.GUID, d)
+		}
+		return
+	}
 	ended := engine.Event{Kind: engine.DownloadEnded, URL: d.address, Text: "the download failed"}
 	if got.State == "completed" {
 		// Chrome saves under the id, so that it overwrites nothing.
@@ -100,6 +108,15 @@ func (b *instance) onDownload(event cdp.Event) {
 			ended.Path, ended.Text = "", err.Error()
 		}
 	}
+	b.endDownload(got.GUID, ended)
+}
+
+func (b *instance) endDownload(id string, ended engine.Event) {
+	d := b.downloads[id]
+	if d == nil {
+		return
+	}
+	delete(b.downloads, id)
 	if d.view.emit(ended); d.view.awaitsDownload {
 		d.view.onClosed()
 	}

@@ -24,8 +24,17 @@ type chrome struct {
 	// earlier engines, whose scripts cannot talk to ours.
 	world string
 
-	// launching is held while a browser starts or stops.
-	launching sync.Mutex
+	// grid is nil unless the browsers come from one.
+	grid *grid
+	// errands are the requests to a grid that must end before the engine does.
+	errands sync.WaitGroup
+
+	// launching is held while a browser starts or stops. Those of a grid do so side by side, and only
+	// hold it for reading.
+	launching sync.RWMutex
+	// closing ends when the engine closes, and with it every wait in a grid's queue.
+	closing context.Context
+	close   context.CancelFunc
 	// shared holds the storages that are not profiles, and fenced those of them with allowed origins.
 	shared, fenced *instance
 
@@ -59,6 +68,10 @@ type instance struct {
 	downloads map[string]*download
 	// downloadDir is where the browser saves files, if it cannot reach a storage's own folder.
 	downloadDir string
+	// owner is the one storage of a grid's browser.
+	owner *storage
+	// readers holds the targets through which files are being fetched.
+	readers sync.Map
 }
 
 func (e *chrome) connect(ctx context.Context, to link) (*instance, error) {
@@ -68,7 +81,9 @@ func (e *chrome) connect(ctx context.Context, to link) (*instance, error) {
 		b.Close()
 		how := b.end()
 		e.locked(func() {
-			if b.isInUse {
+			if b.isInUse && b.owner != nil {
+				b.onLost(how)
+			} else if b.isInUse && e.grid == nil {
 				e.emit(engine.Event{Kind: engine.Exited, Text: how})
 			}
 		})
@@ -93,10 +108,10 @@ func autoAttach(filter ...cdp.Params) cdp.Params {
 	return cdp.Params{"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": filter}
 }
 
-// leave ends a browser that we launched, and only hangs up on any other.
+// leave ends a browser that we launched, and hangs up on any other, which its link then releases.
 func (b *instance) leave() error {
 	b.engine.locked(func() { b.isInUse = false })
-	if !b.engine.settings.attaches() {
+	if len(b.engine.settings.sources()) == 0 {
 		// This way it writes a profile out first.
 		b.Start("", "Browser.close", nil)
 	}
@@ -108,6 +123,8 @@ func (b *instance) leave() error {
 }
 
 func (e *chrome) Close() error {
+	e.close()
+	defer e.errands.Wait()
 	e.launching.Lock()
 	defer e.launching.Unlock()
 	var views []string
@@ -129,11 +146,15 @@ func (e *chrome) Close() error {
 			_ = e.CloseView(ctx, engine.ViewRef{View: id})
 		}
 	}
-	var failures []error
+	failures := make(chan error)
 	for each := range instances {
-		failures = append(failures, each.leave())
+		go func() { failures <- each.leave() }()
 	}
-	return errors.Join(failures...)
+	var err error
+	for range instances {
+		err = errors.Join(err, <-failures)
+	}
+	return err
 }
 
 // decoded returns an event's parameters. Those that are missing or odd stay zero.
@@ -181,7 +202,7 @@ func (b *instance) onAttached(event cdp.Event) {
 	if got.WaitingForDebugger {
 		b.Start(got.SessionID, "Runtime.runIfWaitingForDebugger", nil)
 	}
-	if b.viewOf(got.TargetInfo.TargetID) == nil {
+	if _, isReader := b.readers.Load(got.TargetInfo.TargetID); !isReader && b.viewOf(got.TargetInfo.TargetID) == nil {
 		b.Start(event.Session, "Target.detachFromTarget", cdp.Params{"sessionId": got.SessionID})
 	}
 }

@@ -53,10 +53,16 @@ func findBrowser(given string) (string, error) {
 // noRequest is an address that fails before the network is asked.
 const noRequest = "about:blank"
 
-var launchFlags = []string{
-	"--no-startup-window", "--no-first-run", "--no-default-browser-check", "--disable-search-engine-choice-screen",
+// localFlags are for a browser on this machine. A grid's driver needs a first window, and its nodes
+// may have resolver rules of their own.
+var localFlags = []string{
+	"--no-startup-window", "--remote-debugging-pipe", "--host-resolver-rules=MAP " + nowhere + " ~NOTFOUND",
 	// On Windows, Chrome in an elevated shell and Edge in a compatibility layer would start anew, without our pipes.
 	"--do-not-de-elevate", "--edge-skip-compat-layer-relaunch",
+}
+
+var commonFlags = []string{
+	"--no-first-run", "--no-default-browser-check", "--disable-search-engine-choice-screen",
 	// Nothing goes out that a page did not ask for.
 	"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-domain-reliability", "--no-pings",
 	"--disable-client-side-phishing-detection", "--disable-breakpad", "--disable-default-apps", "--disable-extensions",
@@ -71,7 +77,6 @@ var launchFlags = []string{
 	"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
 	"--disable-hang-monitor", "--disable-prompt-on-repost", "--disable-smooth-scrolling", "--allow-pre-commit-input",
 	"--password-store=basic", "--use-mock-keychain", "--force-color-profile=srgb", "--disable-dev-shm-usage",
-	"--host-resolver-rules=MAP " + nowhere + " ~NOTFOUND",
 }
 
 // fenceFlags send WebRTC through the proxy like all else. They hold for a whole browser.
@@ -87,7 +92,7 @@ func launch(s settings, path, dataDir string, flags ...string) (link, error) {
 		return link{}, err
 	}
 	dataDir = cmp.Or(dataDir, filepath.Join(scratch, "data"))
-	flags = slices.Concat(launchFlags, flags, []string{"--remote-debugging-pipe", "--user-data-dir=" + dataDir})
+	flags = slices.Concat(commonFlags, localFlags, flags, []string{"--user-data-dir=" + dataDir})
 	environment := os.Environ()
 	if !s.on("headed") {
 		flags, environment = append(flags, headlessFlags...), append(environment, withoutApplications(scratch)...)

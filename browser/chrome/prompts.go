@@ -75,7 +75,7 @@ func (s *session) onChooser(event cdp.Event) {
 			return nil
 		case !answer.Accept:
 			return s.sendFiles(ctx, in, got.BackendNodeID, nil)
-		case s.engine.settings.attaches():
+		case len(s.engine.settings.sources()) > 0:
 			return s.sendFiles(ctx, in, got.BackendNodeID, answer.Files)
 		}
 		return s.browser.Call(ctx, s.id, "DOM.setFileInputFiles", cdp.Params{"backendNodeId": got.BackendNodeID, "files": answer.Files}, nil)

@@ -20,7 +20,8 @@ import (
 // also holds for sockets, workers and preconnects, where request interception does not reach.
 const nowhere = "nowhere.invalid"
 
-// storage is a browser context, or for a profile a whole browser.
+// storage is a browser context, or for a profile a whole browser. On a grid it is a context in a
+// browser of its own.
 type storage struct {
 	engine.StorageOptions
 	browser *instance
@@ -73,9 +74,24 @@ func (s *storage) allows(address string) bool {
 	return netpolicy.Policy{Origins: s.AllowedOrigins}.AllowsRequest(address)
 }
 
-func (e *chrome) OpenStorage(ctx context.Context, options engine.StorageOptions) error {
+// takeTurn waits until a browser may start or stop, and returns what ends the turn.
+func (e *chrome) takeTurn() func() {
+	if e.grid != nil {
+		e.launching.RLock()
+		return e.launching.RUnlock
+	}
 	e.launching.Lock()
-	defer e.launching.Unlock()
+	return e.launching.Unlock
+}
+
+func (e *chrome) OpenStorage(ctx context.Context, options engine.StorageOptions) error {
+	defer e.takeTurn()()
+	if err := e.closing.Err(); err != nil {
+		return err
+	}
+	if e.grid != nil && options.Dir != "" {
+		return engine.Unsupported(engine.Profiles)
+	}
 	s := &storage{StorageOptions: options, browser: e.shared}
 	if needs := options.Needs(); e.settings.attaches() && len(needs) > 0 {
 		return engine.Unsupported(needs[0])
@@ -110,14 +126,21 @@ func (e *chrome) house(ctx context.Context, s *storage) error {
 		s.browser, err = e.launched(ctx, s.Dir, append(flags, homeFlags...)...)
 		return err
 	}
-	if *home == nil {
-		if *home, err = e.launched(ctx, "", homeFlags...); err != nil {
-			return err
-		}
+	if e.grid != nil {
+		home = new(*instance)
+		*home, err = e.onGrid(ctx, s, homeFlags)
+	} else if *home == nil {
+		*home, err = e.launched(ctx, "", homeFlags...)
+	}
+	if err != nil {
+		return err
 	}
 	var made struct{ BrowserContextID string }
 	err = (*home).Call(ctx, "", "Target.createBrowserContext", isolation, &made)
 	s.browser, s.context = *home, made.BrowserContextID
+	if err != nil && e.grid != nil {
+		_ = s.browser.leave()
+	}
 	return err
 }
 
@@ -163,15 +186,14 @@ func (e *chrome) storage(id string) (found *storage, err error) {
 }
 
 func (e *chrome) CloseStorage(ctx context.Context, ref engine.StorageRef) error {
-	e.launching.Lock()
-	defer e.launching.Unlock()
+	defer e.takeTurn()()
 	s, err := e.storage(ref.Storage)
 	if err != nil {
 		return err
 	}
 	e.locked(func() { delete(e.storages, ref.Storage) })
 	switch {
-	case s.Dir != "":
+	case s.Dir != "" || e.grid != nil:
 		return s.browser.leave()
 	case s.context != "":
 		return s.browser.Call(ctx, "", "Target.disposeBrowserContext", s.scoped(cdp.Params{}), nil)

@@ -12,15 +12,15 @@ var inputChecks = []check{
 	{"trusted clicks", func(t *trial) {
 		t.open("/input.html")
 		verdict.Expect(t.click("Press").Changed, "the click reports no change")
-		t.shows("trusted click")
+		t.shows(t.trust() + " click")
 	}},
 	{"buttons and modifiers", func(t *trial) {
 		t.open("/input.html")
 		act(t, schema.PageHover, t.named("Press"))
-		t.shows("trusted mouseover")
+		t.shows(t.trust() + " mouseover")
 		act(t, schema.PageClick, schema.ClickParams{TargetParams: t.named("Press"), Count: 2, Modifiers: []string{"Shift"}})
 		act(t, schema.PageClick, schema.ClickParams{TargetParams: t.named("Press"), Button: "right"})
-		t.shows("trusted dblclick with Shift", "trusted contextmenu")
+		t.shows(t.trust()+" dblclick with Shift", t.trust()+" contextmenu")
 	}},
 	{"trusted keys", func(t *trial) {
 		t.open("/input.html")
@@ -29,7 +29,7 @@ var inputChecks = []check{
 		for _, key := range []string{"ArrowLeft", "Backspace"} {
 			act(t, schema.PageKey, schema.KeyParams{Call: t.page, Key: key})
 		}
-		t.shows("typed Zoë 世!", "trusted Backspace")
+		t.shows("typed Zoë 世!", t.trust()+" Backspace")
 		for _, key := range []string{"ControlOrMeta+a", "q"} {
 			act(t, schema.PageKey, schema.KeyParams{Call: t.page, Key: key})
 		}

@@ -35,18 +35,24 @@ var pageChecks = []check{
 		verdict.Expect(outcome.Reason == "stale", "an index from before a reload gave %+v", outcome)
 	}},
 	{"scripts", func(t *trial) {
-		t.open("/strict.html")
+		t.open("/links.html")
 		t.evaluates("Promise.resolve(6 * 7)", 42)
 		t.evaluates("typeof webskiffReceive", "undefined")
 		_, err := schema.PageEval.Call(t.ctx, t.pool, schema.EvalParams{Call: t.page, Script: "("})
 		verdict.Expect(isKind(err, schema.Script), "a syntax error gave: %v", err)
+	}},
+	{"scripts against a page's policy", func(t *trial) {
+		t.open("/strict.html")
+		got, err := schema.PageEval.Call(t.ctx, t.pool, schema.EvalParams{Call: t.page, Script: "document.title"})
+		t.limitedBy(engine.ExtensionLimits, err)
+		verdict.Expect(string(got.Value) == `"Strict"`, "the script gave %s", got.Value)
 	}},
 	{"frames", func(t *trial) {
 		t.open("/frames.html")
 		t.click("Press near")
 		t.click("Press far")
 		t.typeInto("Word far", "across")
-		t.shows("near: trusted click", "far: trusted click", "far: typed across")
+		t.shows("near: "+t.trust()+" click", "far: "+t.trust()+" click", "far: typed across")
 	}},
 	{"frame scripts", func(t *trial) {
 		t.open("/frames.html")
@@ -56,14 +62,18 @@ var pageChecks = []check{
 	}},
 	{"popups", func(t *trial) {
 		opener := t.open("/links.html").Browser
-		t.page.Browser = t.click("Pop up").Opened
+		outcome := t.click("Pop up")
+		t.page.Browser = outcome.Opened
 		verdict.Expect(t.page.Browser != "", "the outcome names no new browser")
-		t.shows("opened by Links")
-		verdict.Expect(t.click("Close").Closed, "the popup did not close itself")
+		// A browser may block what a scripted click opens. The outcome then says that the popup has no opener.
+		if !t.driver.Can(engine.ScriptedInput) || outcome.Message == "" {
+			t.shows("opened by Links")
+			verdict.Expect(t.click("Close").Closed, "the popup did not close itself")
+		}
 		t.page.Browser = opener
 		t.page.Browser = t.click("New tab").Opened
 		t.click("Press")
-		t.shows("trusted click")
+		t.shows(t.trust() + " click")
 	}},
 	{"crash recovery", func(t *trial) {
 		t.open("/input.html")
@@ -72,7 +82,7 @@ var pageChecks = []check{
 		verdict.Expect(isKind(err, schema.Crashed), "a killed page gave: %v", err)
 		act(t, schema.PageReload, t.page)
 		t.click("Press")
-		t.shows("trusted click")
+		t.shows(t.trust() + " click")
 	}},
 	{"native window", func(t *trial) {
 		t.open("/input.html")
@@ -80,7 +90,7 @@ var pageChecks = []check{
 		t.needs(engine.NativeWindow, t.port.Show(t.ctx, engine.Visibility{View: t.view().View, Visible: true}))
 		verdict.Check(t.port.Show(t.ctx, engine.Visibility{View: t.view().View}))
 		t.typeInto("Word", "hidden again")
-		t.shows("trusted click", "typed hidden again")
+		t.shows(t.trust()+" click", "typed hidden again")
 	}},
 	{"the user's tabs", func(t *trial) {
 		t.open("/input.html?ours")

@@ -19,7 +19,14 @@ var promptChecks = []check{
 		}{{"alert", true, "alert gave undefined"}, {"confirm", false, "confirm gave false"}, {"prompt", true, "prompt gave Ada"}} {
 			dialog := t.click(each.kind).Dialog
 			verdict.Expect(dialog != nil && dialog.Type == each.kind && dialog.Message == "Well?", "%s gave the dialog %+v", each.kind, dialog)
-			act(t, schema.PageDialog, schema.DialogParams{Call: t.page, Accept: each.accept, Text: new("Ada")})
+			answer := schema.DialogParams{Call: t.page, Accept: each.accept, Text: new("Ada")}
+			if each.kind == "prompt" && t.driver.Can(engine.ExtensionLimits) {
+				_, err := schema.PageDialog.Call(t.ctx, t.pool, answer)
+				verdict.Expect(isKind(err, schema.Unsupported), "an answer that came too late should be refused, and gave: %v", err)
+				t.click(each.kind)
+			} else {
+				act(t, schema.PageDialog, answer)
+			}
 			t.shows(each.shows)
 		}
 	}},
@@ -42,7 +49,8 @@ var promptChecks = []check{
 			password string
 			status   int
 		}{{"mistaken", 401}, {"analytical", 200}} {
-			opened := verdict.Must(t.tryOpen(schema.OpenParams{URL: "/guarded", Credentials: &schema.Credentials{Username: "ada", Password: each.password}}))
+			opened, err := t.tryOpen(schema.OpenParams{URL: "/guarded", Credentials: &schema.Credentials{Username: "ada", Password: each.password}})
+			t.limitedBy(engine.ExtensionLimits, err)
 			verdict.Expect(opened.Status == each.status, "the status should be %d, and is %d", each.status, opened.Status)
 		}
 	}},

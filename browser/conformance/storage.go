@@ -45,7 +45,8 @@ var storageChecks = []check{
 		t.shows("cookie yes, item yes")
 	}},
 	{"user agent", func(t *trial) {
-		verdict.Must(t.tryOpen(schema.OpenParams{URL: "/echo", UserAgent: "Fixture/1.0"}))
+		_, err := t.tryOpen(schema.OpenParams{URL: "/echo", UserAgent: "Fixture/1.0"})
+		t.limitedBy(engine.ExtensionLimits, err)
 		t.shows("agent=Fixture/1.0 ")
 	}},
 	{"proxy", func(t *trial) {

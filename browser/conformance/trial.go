@@ -106,5 +106,23 @@ func (t *trial) needs(capability engine.Capability, err error) {
 	verdict.Skip("%q is not declared", capability)
 }
 
+// limitedBy judges a call that an engine with a limit must refuse. With the limit, the check ends here.
+func (t *trial) limitedBy(limit engine.Capability, err error) {
+	if !t.driver.Can(limit) {
+		verdict.Check(err)
+		return
+	}
+	verdict.Expect(isKind(err, schema.Unsupported), "%q is declared, so this must give the not-supported error, and gave: %v", limit, err)
+	verdict.Skip("%q is declared", limit)
+}
+
+// trust is the fixtures' word for the engine's input.
+func (t *trial) trust() string {
+	if t.driver.Can(engine.ScriptedInput) {
+		return "scripted"
+	}
+	return "trusted"
+}
+
 // view is the engine's name for the present browser.
 func (t *trial) view() engine.ViewRef { return engine.ViewRef{View: t.page.Browser} }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Capability names something that not every engine can do.
@@ -49,12 +50,18 @@ const (
 	Devices Capability = "devices"
 	// Permissions can be granted.
 	Permissions Capability = "permissions"
+
+	// ScriptedInput means that input is made by script, so a page can tell that it is not a person's.
+	ScriptedInput Capability = "scriptedInput"
+	// ExtensionLimits means that the engine has only an extension's rights. It cannot hold a dialog
+	// open, evaluate against a page's policy, answer HTTP authentication or change the user agent.
+	ExtensionLimits Capability = "extensionLimits"
 )
 
 // AllCapabilities lists every capability, in the order of the documentation.
 func AllCapabilities() []Capability {
 	return []Capability{Profiles, Proxy, ContentRules, Downloads, PDF, NativeWindow, FrameScripts, Killing, KeyRuns, Attach,
-		RequestLog, Folders, Emulating, ColorScheme, ReducedMotion, Interception, Devices, Permissions}
+		RequestLog, Folders, Emulating, ColorScheme, ReducedMotion, Interception, Devices, Permissions, ScriptedInput, ExtensionLimits}
 }
 
 // Unsupported returns the error for a call that needs an undeclared capability.
@@ -83,6 +90,13 @@ type Driver struct {
 	// Address is how the user named an engine that is someone else's program: exec:COMMAND or a URL.
 	Address      string
 	Capabilities []Capability
+	// Patience is how much longer than usual the engine may take to start, or to open a storage, since
+	// it waits for something else.
+	Patience time.Duration
+	// OnlyByName keeps "auto" from choosing an engine that works in the user's own browser.
+	OnlyByName bool
+	// Caveat is what a user should know before relying on the engine.
+	Caveat string
 	// Check says what the machine lacks and how to get it, without starting anything. It may be nil.
 	Check func() error
 	// Start runs the engine. It calls emit for one event at a time, in order; emit must not block
@@ -114,9 +128,9 @@ func (r Registry) Choose(name string) (Driver, string, error) {
 	for _, driver := range r {
 		names = append(names, driver.Name)
 		if name == driver.Name || (name == driver.Address && name != "") {
-			return driver, "chosen by name", nil
+			return driver, strings.TrimSuffix("chosen by name; "+driver.Caveat, "; "), nil
 		}
-		if name != "auto" {
+		if name != "auto" || driver.OnlyByName {
 			continue
 		}
 		if err := driver.Usable(); err != nil {

@@ -48,8 +48,11 @@ const (
 	Closed EventKind = "closed"
 	// Crashed means that the page's process ended: Text. The view can navigate again.
 	Crashed EventKind = "crashed"
-	// Exited means that the engine itself ended, with all its views: Text. It has no View.
+	// Exited means that the engine itself ended, with all its views: Text. It has no View. With
+	// Storage, only that storage and its views have ended: [Crashed] follows for each, and they can be opened again.
 	Exited EventKind = "exited"
+	// Notice is a sentence for the user, such as what the engine waits for: Text. It has no View.
+	Notice EventKind = "notice"
 )
 
 // Event is something that happened in an engine.
@@ -71,6 +74,7 @@ type Event struct {
 	Retry    bool   `json:"retry,omitempty"`
 	Path     string `json:"path,omitempty"`
 	Opened   string `json:"opened,omitempty"`
+	Storage  string `json:"storage,omitempty"`
 	// File stands in for Path, from an engine on the network.
 	File *File `json:"file,omitempty"`
 

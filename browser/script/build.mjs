@@ -26,11 +26,21 @@ await build({ ...common, entryPoints: { databases: 'src/databases/main.ts' }, gl
 await build({ ...common, entryPoints: { live: 'src/viewer/main.ts' }, outdir: '../internal/live/dist' });
 await build({ ...common, entryPoints: ['src/evaluate.ts'], globalName: 'wrapper' });
 await build({ ...common, entryPoints: ['src/mac.ts'], globalName: 'mac' });
-// People load this one into their own browser, and may want to read it first.
+// People load these into their own browser, and may want to read them first.
 await build({
   ...common,
   entryPoints: { 'worker.gen': 'extension/worker.ts' },
   outdir: '../chrome/extension',
+  minify: false,
+});
+await build({
+  ...common,
+  entryPoints: {
+    'background.gen': 'webext/background/main.ts',
+    'frame.gen': 'webext/frame/main.ts',
+    'world.gen': 'webext/world.ts',
+  },
+  outdir: '../webext/extension',
   minify: false,
 });
 // `webskiff verify` gives this copy of the SDK to scripts, which may have no other.

@@ -42,6 +42,9 @@ func ForFrames() (isolated, pageWorld string) {
 	return NewSet().ForFrames()
 }
 
+// Unpaired returns the same scripts with no secret yet, for [Set.With].
+func Unpaired() (isolated, pageWorld string) { return page, hooks }
+
 // Evaluation returns a function body that runs the caller's own, with args in scope as JSON, and
 // gives {"value":…} or {"error":…}. The caller's code stays outside the wrapper's strict mode.
 func Evaluation(body, args string) string {

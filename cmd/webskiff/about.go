@@ -68,12 +68,16 @@ func (c *cli) printInfo(command *cobra.Command) error {
 		Engines    []string `json:"engines"`
 		Transports []string `json:"transports"`
 		Models     []string `json:"models"`
+		Caveats    []string `json:"caveats,omitempty"`
 	}{Platform: runtime.GOOS + "/" + runtime.GOARCH}
 	if info.ServerInfo, err = schema.Initialize.Call(command.Context(), browser.NewPool(options), schema.None{}); err != nil {
 		return err
 	}
 	for _, driver := range options.Engines {
 		info.Engines = append(info.Engines, driver.Name)
+		if driver.Caveat != "" {
+			info.Caveats = append(info.Caveats, driver.Name+": "+driver.Caveat)
+		}
 	}
 	for _, kind := range transport.Kinds() {
 		info.Transports = append(info.Transports, kind.Name)

@@ -56,7 +56,7 @@ func examine(ctx context.Context, choice *engineChoice, findings *report.Report,
 	if err != nil {
 		return err
 	}
-	findings.IsLocal = driver.Address == "" && !driver.Can(engine.Attach)
+	findings.IsLocal = driver.Address == "" && !driver.Can(engine.Attach) && options.EngineOptions["grid"] == ""
 	say := func(line string) {
 		printLine(line)
 		findings.Notes = append(findings.Notes, line)

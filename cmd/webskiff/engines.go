@@ -14,6 +14,7 @@ import (
 	"github.com/webskiff/webskiff/browser/chrome"
 	"github.com/webskiff/webskiff/browser/engine"
 	"github.com/webskiff/webskiff/browser/remote"
+	"github.com/webskiff/webskiff/browser/webext"
 	"github.com/webskiff/webskiff/browser/webkitgtk"
 	"github.com/webskiff/webskiff/browser/wkwebview"
 	"github.com/webskiff/webskiff/internal/proc"
@@ -38,12 +39,13 @@ var chromeFlags = []struct{ name, bare, usage string }{
 	{"cdp-header", "", "send this 'Name: value' when attaching"},
 	{"relay", "on", "work in your own Chrome, through the extension; see 'webskiff extension'"},
 	{"cloud", "on", "start a Browser Use Cloud browser, with BROWSER_USE_API_KEY"},
+	{"grid", "", "take each browser from the Selenium Grid at this URL"},
 }
 
 // addFlags keeps what is set already, so that a batch's flags hold for its lines.
 func (c *engineChoice) addFlags(root *cobra.Command) {
 	flags := root.PersistentFlags()
-	flags.Func("engine", "auto, wkwebview, webkitgtk, chrome, exec:COMMAND or a ws:// URL, as `name` (default WEBSKIFF_ENGINE, or auto)", func(name string) error {
+	flags.Func("engine", "auto, wkwebview, webkitgtk, chrome, safari, firefox, exec:COMMAND or a ws:// URL, as `name` (default WEBSKIFF_ENGINE, or auto)", func(name string) error {
 		c.name = name
 		return nil
 	})
@@ -75,7 +77,7 @@ func (c *engineChoice) asked() (schema.EngineChoice, error) {
 		if asked.EngineOptions == nil {
 			asked.EngineOptions = map[string]string{}
 		}
-		if earlier := asked.EngineOptions[key]; earlier != "" && key == "cdp-header" {
+		if earlier := asked.EngineOptions[key]; earlier != "" && strings.HasSuffix(key, "-header") {
 			value = earlier + "\n" + value
 		}
 		asked.EngineOptions[key] = value
@@ -91,7 +93,11 @@ func ownEngines(options map[string]string) (engines engine.Registry) {
 	case "linux":
 		engines = append(engines, webkitgtk.Driver(options))
 	}
-	return append(engines, chrome.Driver(options))
+	engines = append(engines, chrome.Driver(options))
+	for _, each := range webext.Browsers() {
+		engines = append(engines, each.Driver())
+	}
+	return engines
 }
 
 // enginesFor lists the engines, each in a child process of this binary. WebKit needs the main thread

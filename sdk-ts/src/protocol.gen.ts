@@ -850,6 +850,8 @@ export interface Opened {
   message?: string;
   /** The browser is the user's own, with the user's cookies and logins. */
   userStorage?: boolean;
+  /** Input in this browser is made by script, and a page may ignore it. */
+  scriptedInput?: boolean;
   /** Script errors and failed requests during the load. */
   errors?: string[];
   /** In a brief browser, all of this as plain text, with a first look at the page. */

@@ -51,15 +51,25 @@ func Open(c tab.Call, params schema.OpenParams) (schema.Opened, error) {
 		// A browser that began with a download still needs a document.
 		_, err = Open(c.Overtime(timeouts.Report), schema.OpenParams{URL: "about:blank"})
 	}
-	return schema.Opened{
+	return withTraits(t, schema.Opened{
 		Place: outcome.Place, Status: outcome.Status, Pending: outcome.Pending, Dialog: outcome.Dialog, Download: outcome.Download, Downloads: outcome.Downloads,
-		Message: outcome.Message, Errors: append(outcome.Errors, sitedata.LeftOut(params.StorageState)...), UserStorage: t.Storage.Choice.Driver.Can(engine.Attach),
-	}, err
+		Message: outcome.Message, Errors: append(outcome.Errors, sitedata.LeftOut(params.StorageState)...),
+	}), err
+}
+
+// withTraits adds what sets this browser apart from the usual one.
+func withTraits(t *tab.Tab, opened schema.Opened) schema.Opened {
+	driver := t.Storage.Choice.Driver
+	opened.UserStorage, opened.ScriptedInput = driver.Can(engine.Attach), driver.Can(engine.ScriptedInput)
+	return opened
 }
 
 // prepareLoad gives the tab its login, site data and size, and returns the call for the load.
 func prepareLoad(c tab.Call, params schema.OpenParams) (tab.Call, error) {
 	if params.Credentials != nil {
+		if driver := c.Tab.Storage.Choice.Driver; driver.Can(engine.ExtensionLimits) {
+			return c, schema.Errorf(schema.Unsupported, "%s asks its own user for an HTTP login, and takes no credentials from an extension", driver.Name)
+		}
 		c.Tab.OfferLogin(params.Credentials)
 	}
 	loading, err := revive(c)
@@ -132,7 +142,7 @@ func adopt(c tab.Call, wanted string) (schema.Opened, error) {
 	}
 	page, err := tab.Read(loading, func(main *tab.Frame) (pagewire.PageHeading, error) { return main.Heading(loading.Ctx) })
 	c.Tab.NoteSize(schema.Size{Width: page.Width, Height: page.Height})
-	return schema.Opened{Place: c.Place(), UserStorage: true}, err
+	return withTraits(c.Tab, schema.Opened{Place: c.Place()}), err
 }
 
 // Resize is browser.resize.

@@ -52,6 +52,9 @@ func OfOpened(opened schema.Opened, isNew bool) Reply {
 	if opened.UserStorage {
 		reply.Message += " This is the user's own browser, with their logins."
 	}
+	if opened.ScriptedInput {
+		reply.Message += " Its input is made by script, which a page may ignore."
+	}
 	return reply
 }
 

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -31,6 +32,9 @@ type Host struct {
 	Scripts script.Set
 	views   sync.Map // a Listener by view id
 	exited  atomic.Bool
+	// losses counts, by storage id, how often the engine has lost that storage alone.
+	losses sync.Map
+	warn   func(error)
 }
 
 // Listener takes a view's events, on the engine's goroutine.
@@ -43,6 +47,15 @@ func (h *Host) Listen(view string, listener Listener) { h.views.Store(view, list
 func (h *Host) CloseView(view string) {
 	Cleanup(h.Engine.CloseView, engine.ViewRef{View: view})
 	h.views.Delete(view)
+}
+
+// Losses counts how often the engine has lost a storage, and with it that storage's views.
+func (h *Host) Losses(s *Storage) int { return h.lossesOf(s.ID()) }
+
+func (h *Host) lossesOf(storage string) int {
+	stored, _ := h.losses.Load(storage)
+	count, _ := stored.(int)
+	return count
 }
 
 // Need returns the error for a capability that the engine lacks, or nil.
@@ -80,9 +93,9 @@ func (st *Store) hostFor(ctx context.Context, chosen Choice, key hostKey) (runni
 	default:
 		return running, nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, timeouts.Start)
+	ctx, cancel := context.WithTimeout(ctx, timeouts.Start+chosen.Driver.Patience)
 	defer cancel()
-	started := &Host{Driver: chosen.Driver, Scripts: script.NewSet()}
+	started := &Host{Driver: chosen.Driver, Scripts: script.NewSet(), warn: st.Warn}
 	config := engine.Config{Locale: key.locale, Dark: key.dark, Options: chosen.Asked.EngineOptions}
 	config.IsolatedScript, config.PageScript = started.Scripts.ForFrames()
 	if started.Engine, err = chosen.Driver.Start(ctx, config, started.route); err != nil {
@@ -98,15 +111,20 @@ func (h *Host) route(event engine.Event) {
 		// Addresses and texts stay out, as they may hold passwords.
 		log.Printf("event %s view=%s frame=%s", event.Kind, event.View, event.Frame)
 	}
-	if event.Kind != engine.Exited {
+	switch {
+	case event.Kind == engine.Notice:
+		go h.warn(errors.New(event.Text))
+	case event.Kind != engine.Exited:
 		if listener, ok := h.views.Load(event.View); ok {
 			listener.(Listener)(h, event)
 		}
-		return
-	}
-	h.exited.Store(true)
-	for _, listener := range h.views.Range {
-		listener.(Listener)(h, engine.Event{Kind: engine.Crashed, Text: event.Text})
+	case event.Storage != "":
+		h.losses.Store(event.Storage, h.lossesOf(event.Storage)+1)
+	default:
+		h.exited.Store(true)
+		for _, listener := range h.views.Range {
+			listener.(Listener)(h, engine.Event{Kind: engine.Crashed, Text: event.Text})
+		}
 	}
 }
 

@@ -31,9 +31,10 @@ type Storage struct {
 	users atomic.Int32
 	// closed is closed once the last user has gone, and the engine has let go.
 	closed chan struct{}
-	// opening guards host, which has the storage open.
+	// opening guards host, which has the storage open unless it has had more losses since.
 	opening sync.Mutex
 	host    *Host
+	losses  int
 	// copied is the local storage, by origin, as it was last copied or handed over. The jar's mu guards it.
 	copied map[string]map[string]string
 }
@@ -206,15 +207,16 @@ func (st *Store) Connect(ctx context.Context, s *Storage) (*Host, error) {
 	if s.users.Load() == 0 {
 		return nil, fail.ErrRemoved
 	}
-	if running == s.host {
+	losses := running.Losses(s)
+	if running == s.host && losses == s.losses {
 		return running, nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, timeouts.Start)
+	ctx, cancel := context.WithTimeout(ctx, timeouts.Start+running.Driver.Patience)
 	defer cancel()
 	if err := running.Engine.OpenStorage(ctx, s.options); err != nil {
 		return nil, err
 	}
-	s.host = running
+	s.host, s.losses = running, losses
 	return running, s.join(ctx, s, running)
 }
 

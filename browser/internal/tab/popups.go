@@ -18,7 +18,7 @@ func (t *Tab) adoptPopup(from *store.Host, view string) {
 	options.View = view
 	popup := t.Set.newTab(store.NewID(), t.Storage, options)
 	popup.opener, popup.Journal, popup.host, popup.login = t, t.Journal, from, login
-	popup.viewing.source = t
+	popup.viewing.source, popup.losses = t, from.Losses(t.Storage)
 	popup.NoteUse()
 	popup.isBrief = t.IsBrief()
 	if len(t.relatives()) < MaxPopups && t.Set.open.Load() < Max-reserved && t.Storage.AddUser() {

@@ -162,7 +162,7 @@ func (s *Set) connect(ctx context.Context, home *store.Storage) (*store.Host, er
 // UserTabs lists the tabs that the user has open in an attached browser.
 func (s *Set) UserTabs(ctx context.Context, home *store.Storage) ([]engine.Tab, error) {
 	if driver := home.Choice.Driver; !driver.Can(engine.Attach) {
-		return nil, fmt.Errorf("%s: %w; attach with --cdp-url, --cdp-port or --relay", driver.Name, engine.Unsupported(engine.Attach))
+		return nil, fmt.Errorf("%s: %w; attach with --cdp-url, --cdp-port, --relay, --engine safari or --engine firefox", driver.Name, engine.Unsupported(engine.Attach))
 	}
 	running, err := s.connect(ctx, home)
 	if err != nil {

@@ -51,6 +51,8 @@ type Tab struct {
 	state     State
 	interrupt context.CancelCauseFunc
 	host      *store.Host
+	// losses is the host's count for the storage when the view was made.
+	losses    int
 	view      engine.ViewOptions
 	login     *schema.Credentials
 	frames    map[string]*Frame

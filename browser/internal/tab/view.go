@@ -32,17 +32,24 @@ func (t *Tab) NoteSize(size schema.Size) {
 // Adopt makes Connect take over a tab of the user's, in place of making a view.
 func (t *Tab) Adopt(id string) { t.update(func() { t.view.Adopt = id }) }
 
-// Connect gives the tab a view, if it has none or its engine has gone.
+// Connect gives the tab a view, if it has none or its engine or its storage has gone.
 func (t *Tab) Connect(ctx context.Context) error {
 	running, err := t.Set.connect(ctx, t.Storage)
-	if current, _ := t.View(); err != nil || running == current {
+	if err != nil {
 		return err
 	}
 	var view engine.ViewOptions
+	var hasView bool
 	t.update(func() {
-		t.view.View = t.ID
-		t.host, view = running, t.view
+		losses := running.Losses(t.Storage)
+		if hasView = running == t.host && losses == t.losses; !hasView {
+			t.view.View = t.ID
+			t.host, t.losses, view = running, losses, t.view
+		}
 	})
+	if hasView {
+		return nil
+	}
 	running.Listen(view.View, t.handle)
 	ctx, cancel := context.WithTimeout(ctx, timeouts.Start)
 	defer cancel()

@@ -20,6 +20,10 @@ const (
 const (
 	// GridQueue is the usual wait for a free slot. It is below the five minutes after which a grid gives up itself.
 	GridQueue = 2 * time.Minute
+	// GridNotice is how long a session may take before the user is told that the grid is full.
+	GridNotice = 2 * time.Second
+	// GridAbandoned is how much longer a request that was given up stays open, to end the session that it may yet get.
+	GridAbandoned = 10 * time.Minute
 	// GridPulse paces the calls that keep an idle session alive, and so find a node that has gone silent.
 	GridPulse = 5 * time.Second
 	// GridSilence is how long a node may leave those unanswered before it counts as lost.

@@ -6,3 +6,7 @@ declare var webskiffListen: (() => void) | undefined;
 declare var webskiffFrame: string;
 /** Tells the host of this document again. */
 declare var webskiffAnnounce: (() => void) | undefined;
+/** The input events that an extension has made, where no real ones can be sent. */
+declare var webskiffMade: WeakSet<Event> | undefined;
+/** What that input needs of the page script. */
+declare var webskiffTree: typeof import('./page/tree.ts');

@@ -11,6 +11,7 @@ import (
 	"github.com/webskiff/webskiff/browser/chrome"
 	"github.com/webskiff/webskiff/browser/engine"
 	"github.com/webskiff/webskiff/browser/remote"
+	"github.com/webskiff/webskiff/browser/webext"
 	"github.com/webskiff/webskiff/browser/webkitgtk"
 	"github.com/webskiff/webskiff/browser/wkwebview"
 )
@@ -18,9 +19,9 @@ import (
 const page = "../../docs/engines.md"
 
 func main() {
-	table := "| Capability | wkwebview | webkitgtk | chrome, launched | chrome, attached or relayed | Kept over ws:// |\n|---|---|---|---|---|---|\n"
+	table := "| Capability | wkwebview | webkitgtk | chrome, launched | chrome, attached or relayed | chrome, on a grid | safari, firefox | Kept over ws:// |\n|---|---|---|---|---|---|---|---|\n"
 	everything := engine.Driver{Capabilities: engine.AllCapabilities()}
-	drivers := []engine.Driver{wkwebview.Driver(), webkitgtk.Driver(nil), chrome.Driver(nil), chrome.Driver(map[string]string{"relay": "on"}), remote.Confined(everything)}
+	drivers := []engine.Driver{wkwebview.Driver(), webkitgtk.Driver(nil), chrome.Driver(nil), chrome.Driver(map[string]string{"relay": "on"}), chrome.Driver(map[string]string{"grid": "grid"}), webext.Browsers()[0].Driver(), remote.Confined(everything)}
 	for _, capability := range everything.Capabilities {
 		table += fmt.Sprintf("| `%s` |", capability)
 		for _, driver := range drivers {

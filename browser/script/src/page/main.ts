@@ -38,6 +38,7 @@ import { sourceMap } from './sources.ts';
 import { readStorage, writeStorage } from './storage.ts';
 import { knownZone, readSession } from './surroundings.ts';
 import { answerPasskey, flushTraffic, forwardTraffic } from './traffic.ts';
+import * as tree from './tree.ts';
 
 let onEvaluated: ((result: string) => void) | undefined;
 
@@ -163,6 +164,7 @@ if (!globalThis.webskiffListen) {
   globalThis.webskiffListen = listen;
   globalThis.webskiffReceive = receive;
   globalThis.webskiffAnnounce = announce;
+  globalThis.webskiffTree = tree;
   onNews('root', (_detail, channel) => onNewRoot(channel.getRootNode() as ShadowRoot));
   onNews('evaluated', (result) => onEvaluated?.(result));
   forwardConsole();

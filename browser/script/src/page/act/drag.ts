@@ -6,6 +6,7 @@ import type { DragResult, GiveFilesParams } from '../../wire.gen.ts';
 import { composedParent, elementAt } from '../measure/dom.ts';
 import { phrase } from '../render/lines.ts';
 import { announceInput } from './assign.ts';
+import { isInput } from './input.ts';
 import { describe, fieldOf, mustExist, Refusal } from './refusal.ts';
 
 interface Drag {
@@ -42,7 +43,7 @@ function swallow(event: Event): void {
 }
 
 function onDragStart(event: DragEvent): void {
-  if (!event.isTrusted) return;
+  if (!isInput(event)) return;
   swallow(event);
   let source = pressed;
   while (source && !(source as HTMLElement).draggable) source = composedParent(source);
@@ -63,7 +64,7 @@ function dragTo(active: Drag, event: MouseEvent): void {
 }
 
 function onMouse(event: MouseEvent): void {
-  if (!event.isTrusted) return;
+  if (!isInput(event)) return;
   if (event.type === 'pointerdown') {
     pressed = elementAt(event.clientX, event.clientY);
     drag = undefined;

@@ -5,6 +5,7 @@ import { closest, elementAt, isDeaf, matches, unshadowed } from '../measure/dom.
 import { onScreen } from '../measure/zoom.ts';
 import { isOutside } from '../model/box.ts';
 import { reaches } from './aim.ts';
+import { isInput } from './input.ts';
 import { keysTaken, listenForKeys } from './keyguard.ts';
 import { mustExist } from './refusal.ts';
 
@@ -28,7 +29,7 @@ let keysSeen = 0;
 let loadDueBy = 0;
 
 function onPress(event: Event): void {
-  if (!guarded || !event.isTrusted) return;
+  if (!guarded || !isInput(event)) return;
   const { clientX: x, clientY: y } = event as MouseEvent;
   if (guarded.verdict === 'unseen') {
     guarded.verdict = guarded.target && reaches(guarded.target, { x, y }) ? 'hit' : 'missed';
@@ -56,7 +57,7 @@ function hasLeft(element: Element, x: number, y: number): boolean {
 }
 
 function onKey(event: Event): void {
-  if (event.isTrusted) keysSeen++;
+  if (isInput(event)) keysSeen++;
 }
 
 export function listenForInput(): void {

@@ -2,6 +2,7 @@
 // its field, the page hears none.
 
 import { focusedElement } from '../measure/dom.ts';
+import { isInput } from './input.ts';
 
 interface Guarded {
   /** With none, the keys are meant for another frame. */
@@ -15,7 +16,7 @@ interface Guarded {
 let guarded: Guarded | undefined;
 
 function onKey(event: Event): void {
-  if (!guarded || !event.isTrusted) return;
+  if (!guarded || !isInput(event)) return;
   if (event.type === 'keydown') {
     guarded.withholding = guarded.missed ||= focusedElement() !== guarded.field;
     if (!guarded.withholding) guarded.taken++;

@@ -41,7 +41,8 @@ onNews('failure', (detail) => {
   const [text, body] = parted(detail);
   noteProblem(text.slice(text.indexOf('\n') + 1), { request: text.slice(0, text.indexOf('\n')), body });
 });
-onNews('note', (text) => note([words(shorten(tidy(text), 500))]));
+export const noteForCaller = (text: string): void => note([words(shorten(tidy(text), 500))]);
+onNews('note', noteForCaller);
 
 function onInvalid({ target }: Event): void {
   const field = target as HTMLInputElement;

@@ -1,0 +1,13 @@
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>webskiff</groupId>
+  <artifactId>test-grid</artifactId>
+  <version>0</version>
+  <dependencies>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-grid</artifactId>
+      <version>4.47.0</version>
+    </dependency>
+  </dependencies>
+</project>
