@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { openWebSocket } from '../../sdk-ts/dist/websocket.js';
 import { run } from '../support/chromium.mjs';
@@ -46,9 +46,9 @@ async function connect(port) {
 
 /** `prepare` may change the extension's folder before it is loaded. */
 export async function startFirefox({ preferences = {}, prepare } = {}) {
-  const [profile, port, home] = [scratch(), await closedPort(), scratch()];
+  const [profile, home, port, relayPort] = [scratch(), scratch(), await closedPort(), await closedPort()];
   const env = { WEBSKIFF_DIR: home, WEBSKIFF_ENGINE: 'firefox' };
-  const written = await run(['extension', '--firefox', '--port', await closedPort()], env);
+  const written = await run(['extension', '--firefox', '--port', relayPort], env);
   assert.equal(written.status, 0, written.stderr);
   const folder = written.stdout.trim();
   prepare?.(folder);
@@ -76,6 +76,11 @@ export async function startFirefox({ preferences = {}, prepare } = {}) {
       t.after(() => command('browsingContext.close', { context }).catch(() => {}));
       await command('browsingContext.navigate', { context, url, wait: 'complete' });
       return context;
+    },
+    /** The port from which the background page is connected to webskiff. It throws while there is none. */
+    relayConnection() {
+      const relay = Number(relayPort).toString(16).toUpperCase().padStart(4, '0');
+      return readFileSync('/proc/net/tcp', 'utf8').match(new RegExp(`:(\\w+) 0100007F:${relay} 01 `))[1];
     },
     async stop() {
       const family = [child, ...descendants(child.pid)];
