@@ -189,7 +189,7 @@ test('layout faults are told, and what is hidden on purpose is not', async (t) =
     <div class="row" style="overflow: hidden"><div class="slide"><button>One</button></div><div class="slide"><button>Two</button></div></div>
     <div style="overflow: auto"><div class="row" style="width: 900px"><i></i><button>Scrolled</button></div></div>
     <div style="height: 0; overflow: hidden"><button>Folded</button></div>
-    <div id="card" style="overflow: hidden"><div class="row" style="width: 800px"><button>Back</button><button>Next</button></div></div>
+    <div id="card" style="overflow: hidden"><div style="display: flex; justify-content: space-between; width: 800px"><button>Back</button><button>Next</button></div></div>
     <table id="prices" style="width: 600px"><tr><td>Kettle</table>
     <p style="margin: 1500px 0; position: relative"><button style="margin-left: 250px">Pay</button>
       <b id="badge" style="position: absolute; right: 0; top: 0; width: 140px; height: 30px">Sale</b></p>`,
@@ -199,7 +199,7 @@ test('layout faults are told, and what is hidden on purpose is not', async (t) =
   const { layout } = await page.resize({ width: 375, height: 700 });
   assert.deepEqual(layout.replace(/\[\d+/g, '[N').split('\n'), [
     'Too wide: 600 px of content in a viewport of 375 px, from <table#prices> (600 px wide)',
-    'Cut off: <button> Next, by the overflow of <div#card> (375 px wide), around <div.row> (800 px wide)',
+    'Cut off: <button> Next, by the overflow of <div#card> (375 px wide), around <div> (800 px wide)',
     'Covered: [N button]Pay, by <b#badge> Sale',
   ]);
   assert.equal(await page.eval('scrollY'), 40);

@@ -77,7 +77,8 @@ test('a part that says it is loading is seen out', async (t) => {
 
 test('a chain of pages that move on by themselves ends on the last', async (t) => {
   const { page } = await stage(t, '<a href=relay.html>Pay</a>', {
-    'relay.html': '<form method=post action={{OTHER}}/bank.html></form><script>document.forms[0].submit()</script>',
+    'relay.html': '<form method=post action={{OTHER}}/gate.html></form><script>document.forms[0].submit()</script>',
+    'gate.html': '<body onload=document.forms[0].submit()><form method=post action=bank.html></form>',
     'bank.html': '<meta http-equiv=refresh content="0; url=done.html"><p>Do not close this window while we check',
     'done.html': '<h1>Paid in full</h1>',
   });

@@ -96,7 +96,10 @@ func (v *view) onLoadNews(got news) {
 	case "leaving":
 		v.expectLoad()
 	case "navigating":
-		v.beginLoad(got.URL)
+		// Firefox tells of a load again, after its response, when it moves the page to another process.
+		if !v.loading || v.address != got.URL {
+			v.beginLoad(got.URL)
+		}
 	case "response":
 		v.address, v.status = got.URL, got.Status
 	case "requestFailed":

@@ -84,7 +84,7 @@ export async function startFirefox({ preferences = {}, prepare } = {}) {
     },
     async stop() {
       const family = [child, ...descendants(child.pid)];
-      await hangUp();
+      void hangUp();
       child.kill();
       await eventually(() => assert(!family.some(({ pid }) => isRunning(pid))));
     },

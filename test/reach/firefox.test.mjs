@@ -10,7 +10,7 @@ import { serve } from '../support/site.mjs';
 import { start } from '../support/skiff.mjs';
 import { startFirefox } from './firefox.mjs';
 
-const COUNTER = '<title>Counter</title><button onclick="this.textContent = `Pressed ${++this.value}`">Press</button>';
+const COUNTER = `<title>Counter</title><button onclick="this.textContent = 'Pressed ' + ++this.value">Press</button>`;
 
 async function attach(t, user) {
   const skiff = await start({ env: user.env });
@@ -39,6 +39,7 @@ describe('with access to every site', () => {
     const tab = await user.open(t, `${site.url}/`);
     await user.eval(tab, 'document.querySelector("button").click()');
     assert.match((await run(['tabs'], user.env)).stdout, /Counter/);
+    await run(['daemon', 'stop'], user.env);
 
     const skiff = await attach(t, user);
     const { browser, userStorage, scriptedInput } = await skiff.call('browser.open', { adopt: 'Counter' });
@@ -103,14 +104,17 @@ describe('with access to every site', () => {
 
 test('a site without access says where to grant it', async (t) => {
   const user = await startFirefox({
-    prepare: (folder) => editManifest(folder, (manifest) => ({ ...manifest, host_permissions: ['http://localhost/*'] })),
+    prepare: (folder) =>
+      editManifest(folder, (manifest) => ({ ...manifest, host_permissions: ['http://localhost/*'] })),
   });
   t.after(() => user.stop());
   const site = await serve(t, { 'index.html': COUNTER });
   await user.open(t, `${site.url}/`);
   const skiff = await attach(t, user);
   await assert.rejects(skiff.call('browser.open', { adopt: 'Counter' }), /about:addons/);
-  await assert.rejects(skiff.open(`${site.url}/`), /about:addons/);
+  const { browser, message } = await skiff.call('browser.open', { url: `${site.url}/` });
+  assert.match(message, /about:addons/);
+  await assert.rejects(skiff.page(browser).look(), /about:addons/);
   const allowed = await skiff.open(`${site.url.replace('127.0.0.1', 'localhost')}/`);
   assert.match((await allowed.click({ text: 'Press' })).diff, /Pressed 1/);
 });

@@ -20,7 +20,7 @@ import { reveal, wheelPoint } from './act/scroll.ts';
 import { description, find, frameTargets, stableTarget } from './act/search.ts';
 import { filesArrived, listenForSignals } from './act/signals.ts';
 import { abandon, begin, effects, news } from './act/watch.ts';
-import { listenForLeaving, work } from './act/work.ts';
+import { listenForLeaving, nextFrame, work } from './act/work.ts';
 import { ask, connectChannel, onNews, tellHost } from './channel.ts';
 import { flushConsole, forwardConsole } from './console.ts';
 import { content, frameOrigin, heading, html, legible } from './content.ts';
@@ -48,11 +48,6 @@ function evaluate({ body }: EvaluateParams): Promise<string> {
     const failure = isDeaf() ? 'EvalError: the frame may run no scripts' : ask('evaluate', body);
     if (failure) reject(new Refusal(failure.startsWith('EvalError') ? 'unsupported' : 'script', [words(failure)]));
   });
-}
-
-/** Resolves once the page has rendered, and what its animation frames queued has run. */
-function nextFrame(): Promise<void> | undefined {
-  return isDeaf() ? undefined : new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 }
 
 type Answer<R> = R | Promise<R>;

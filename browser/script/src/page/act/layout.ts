@@ -184,9 +184,10 @@ function list(names: Span[][]): Span[] {
 
 const pixels = (length: number): Span[] => [own(`${Math.round(length)} px`)];
 
-/** An element with no id or class is found by its first words. */
+/** An element with no id or class is found by its first words, unless those would name controls that are fine. */
 function sized(element: Element, width = rectOf(element).right - rectOf(element).left): Span[] {
-  const start = markupOf(element) === tagOf(element) ? shorten(tidy(unshadowed(element).textContent), 30) : '';
+  const isQuoted = markupOf(element) === tagOf(element) && !unshadowed(element).querySelector(CONTROLS);
+  const start = isQuoted ? shorten(tidy(unshadowed(element).textContent), 30) : '';
   return phrase`<${markupOf(element)}>${start && ` "${start}"`} (${pixels(width)} wide)`;
 }
 

@@ -2,6 +2,7 @@
 
 import type { Awaited, Busy, WorkParams } from '../../wire.gen.ts';
 import { ask } from '../channel.ts';
+import { isDeaf } from '../measure/dom.ts';
 import { pendingResources } from '../resources.ts';
 import { expectsLoad } from './guard.ts';
 import { animationsIn, isSpinner, isTransition } from './motion.ts';
@@ -13,13 +14,30 @@ import { abandon, activeWatch, scrollsOf, type Watch } from './watch.ts';
 const PASSING_PAGE_SECONDS = 5;
 
 let leavingSince: number | undefined;
+/**
+ * The document has loaded since the last frame. A navigation that its load handler asked for starts on a timer, and
+ * the engine tells of it a round trip later.
+ */
+let hasJustLoaded = false;
+
+/** Resolves once the page has rendered, and what its animation frames queued has run. */
+export function nextFrame(): Promise<void> | undefined {
+  if (isDeaf()) return undefined;
+  return new Promise((resolve) =>
+    requestAnimationFrame(() => {
+      hasJustLoaded = false;
+      setTimeout(resolve);
+    }),
+  );
+}
 
 function onLeaving(): void {
   leavingSince = performance.now();
 }
 
-/** A page from the back/forward cache is still watching the action that left it. */
 function onShown({ persisted }: PageTransitionEvent): void {
+  hasJustLoaded = true;
+  // A page from the back/forward cache is still watching the action that left it.
   if (!persisted) return;
   leavingSince = undefined;
   abandon();
@@ -38,7 +56,7 @@ function refreshesSoon(): boolean {
 }
 
 function afterLoad(hooked: Awaited): Awaited {
-  if (document.readyState !== 'complete') return 'resources';
+  if (document.readyState !== 'complete' || hasJustLoaded) return 'resources';
   if (refreshesSoon() || document.getAnimations().some(isSpinner) || isStillLoading()) return 'request';
   return hooked === 'later' && isBlank() ? 'timer' : '';
 }
@@ -81,6 +99,7 @@ export function work({ resources, staying }: WorkParams): Busy {
   const isNew = (node: Node): boolean => !watch?.before.boxes.get(node)?.chars;
   watch?.passing.look(watch.changes.fresh.splice(0).filter(isNew));
   const awaits = awaited(watch, resources);
+  hasJustLoaded = false;
   return {
     awaits,
     version,
