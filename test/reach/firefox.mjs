@@ -73,7 +73,7 @@ export async function startFirefox({ preferences = {}, prepare } = {}) {
     /** Opens a tab until the test ends, and returns its id once it has loaded. */
     async open(t, url) {
       const { context } = await command('browsingContext.create', { type: 'tab' });
-      t.after(() => command('browsingContext.close', { context }).catch(() => {}));
+      t.after(() => child.killed || command('browsingContext.close', { context }));
       await command('browsingContext.navigate', { context, url, wait: 'complete' });
       return context;
     },
@@ -84,7 +84,7 @@ export async function startFirefox({ preferences = {}, prepare } = {}) {
     },
     async stop() {
       const family = [child, ...descendants(child.pid)];
-      void hangUp();
+      await hangUp();
       child.kill();
       await eventually(() => assert(!family.some(({ pid }) => isRunning(pid))));
     },

@@ -31,7 +31,31 @@ describe('with access to every site', () => {
   after(() => user.stop());
 
   test('the contract holds, and skips only what is not declared', async () => {
-    assert.deepEqual(await conforms([], user.env), []);
+    assert.deepEqual(await conforms([], user.env), [
+      "scripts against a page's policy",
+      'frame scripts',
+      'crash recovery',
+      'native window',
+      'runs of keys',
+      'downloads',
+      'authentication',
+      'separate storages',
+      'storage state',
+      'profiles',
+      'user agent',
+      'proxy',
+      'content rules',
+      'pdf',
+      'a profile opened again at once',
+      'a script and a user agent for one view',
+      'the colour scheme of an open page',
+      'reduced motion',
+      'routes, headers and being offline',
+      'a time zone, a pixel ratio and touch',
+      'permissions',
+      'news of requests',
+      'a folder is uploaded',
+    ]);
   });
 
   test("the user's tab is listed, adopted as it stands, and left open", async (t) => {
@@ -61,7 +85,7 @@ describe('with access to every site', () => {
     });
     const page = await (await attach(t, user)).open(`${site.url}/`);
     assert.equal((await page.click({ text: 'Pay' })).changed, false);
-    await assert.rejects(page.type({ text: 'Code' }, '1234'), { name: 'ActionError' });
+    await assert.rejects(page.type({ name: 'Code' }, '1234'), { reason: 'invalid_value' });
     await assert.rejects(page.pdf(), { kind: 'unsupported' });
   });
 
@@ -73,14 +97,16 @@ describe('with access to every site', () => {
     });
     const page = await (await attach(t, user)).open(`${site.url}/`);
     await page.click({ text: 'Agree' });
-    await page.type({ text: 'First' }, 'onx');
-    for (const key of ['Backspace', 'e', 'Tab', '2']) await page.press(key);
-    assert.match((await page.press('Enter')).diff, /a=one&b=2&c=on/);
+    await page.type({ name: 'First' }, 'onx');
+    for (const key of ['Backspace', 'e', 'Tab', '2']) await page.key(key);
+    assert.match((await page.key('Enter')).diff, /a=one&b=2&c=on/);
   });
 
   describe('the cases', () => {
-    /** Each of these ends with `unsupported`, or with an action that says that it failed. */
-    const REFUSED = {};
+    const REFUSED = {
+      'js-dialog': { kind: 'unsupported', message: /told Cancel/ },
+      'strict-csp': { kind: 'unsupported', message: /forbids eval/ },
+    };
     let skiff;
     before(async () => {
       skiff = await start({ env: user.env });

@@ -136,12 +136,15 @@ func (a *attempt) addChanges(c tab.Call, now tab.State) {
 		scope.Frames, scope.Whole = []*tab.Frame{c.Main()}, !a.load.noDiff
 	}
 	found, err := read.Effects(c, scope)
-	if err != nil {
+	switch {
+	case errors.Is(err, engine.ErrUnsupported):
+		a.note("The page cannot be read: " + err.Error() + ".")
+	case err != nil:
 		outcome.Pending = true
 		a.note("The page could not be read afterwards, so what changed is not known.")
-		return
+	default:
+		a.add(c, found)
 	}
-	a.add(c, found)
 }
 
 func (a *attempt) add(c tab.Call, found read.Changes) {
