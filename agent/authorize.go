@@ -72,7 +72,7 @@ func (r *run) judge(ctx context.Context, asked intent) (string, error) {
 	case isJudged:
 		return doubted, nil
 	case r.noModel != nil:
-		return "no model is set that could find it harmless", nil
+		return "no model is set that could find it harmless", nil //nolint:nilerr // with no judge, a person decides
 	}
 	question := schema.ModelMessage{Role: "user", Text: r.untrusted(fmt.Sprintf("On %s: %s", clip(r.url, 300), asked))}
 	reply, err := r.Complete(ctx, schema.ModelRequest{System: fmt.Sprintf(judgePrompt, r.fence), Messages: []schema.ModelMessage{question}})

@@ -57,6 +57,7 @@ func (r *run) extract(ctx context.Context, params schema.ExtractParams) (observa
 	r.record.noteRead(got.Place, &schema.Words{Passages: []string{strings.Join(words, "\n")}})
 	if r.replay != nil && (params.All || params.Next != nil) {
 		r.replay.noteExtraction(asked, digest(got.Rows))
+		r.notePage(ctx)
 	}
 	text := strings.TrimSpace(status+" "+got.Message) + "\n" + strings.Join(lines, "\n")
 	return observation{text: text, gist: text, ok: true, interrupts: params.Next != nil, isPageData: true}, nil

@@ -87,8 +87,8 @@ func loadScript(params schema.RunParams) (saved savedScript, err error) {
 	if err != nil {
 		return saved, invalid("script: %v", err)
 	}
-	if real, err := filepath.EvalSymlinks(saved.path); err == nil {
-		saved.path = real
+	if resolved, err := filepath.EvalSymlinks(saved.path); err == nil {
+		saved.path = resolved
 	}
 	steps, rest, isRecorded := strings.Cut(saved.source, "\n"+recordMark)
 	line, after, _ := strings.Cut(rest, "\n")

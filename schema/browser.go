@@ -163,9 +163,9 @@ type Showing struct {
 	URL   string `json:"url,omitempty"`
 	// The outline's lines that went (-) and came (+). After a navigation, the start of the new page.
 	Diff string `json:"diff,omitempty" webskiff:"verbatim"`
-	// The tabs that were opened meanwhile, and are still open.
-	Opened []string `json:"opened,omitempty" webskiff:"verbatim"`
-	Dialog *Dialog  `json:"dialog,omitempty"`
+	// The newest tab that was opened meanwhile, and is still open.
+	Opened string  `json:"opened,omitempty" webskiff:"verbatim"`
+	Dialog *Dialog `json:"dialog,omitempty"`
 }
 
 // Size is a viewport, in CSS pixels.

@@ -114,17 +114,17 @@ var (
 	PageCookies     = declare[CookiesParams, CookieList]("page.cookies", "Lists the cookies of the browser's storage, after clearing or setting some if asked.")
 	PageExportState = declare[StorageStateParams, StorageState]("page.storageState", "Exports cookies and local storage as Playwright's storage-state JSON.", ReadOnly)
 	// PageStorageState is PageExportState with no options.
-	PageStorageState = Typed[Call, StorageState]{PageExportState.Method}
+	PageStorageState = Typed[Call, StorageState](PageExportState)
 
 	PageNetwork = declare[NetworkParams, Network]("page.network", "Lists the requests of the page and its frames, or gives one with its headers and bodies.",
 		mcpTool{params: "find failed request all clear"})
 	PageRoute = declare[RouteParams, Routes]("page.route", "Answers, fails or delays matching requests without the server. It lasts across loads.",
-		Journaled|Incidental, positional("url"), mcpTool{params: "url method fulfill abort delayMs remove"})
+		Journaled|Incidental|Rare, positional("url"), mcpTool{params: "url method fulfill abort delayMs remove"})
 	PageEmulate = declare[EmulateParams, Emulated]("page.emulate", "Changes an open browser's device, colour scheme, time zone, position, permissions or network, or gives it passkeys.",
-		Journaled|Incidental, mcpTool{params: "device colorScheme reducedMotion offline timezone geolocation permissions headers headerOrigins passkeys reset"})
+		Journaled|Incidental|Rare, mcpTool{params: "device colorScheme reducedMotion offline timezone geolocation permissions headers headerOrigins passkeys reset"})
 	PageLayout = declare[Call, Layout]("page.layout", "Says what overflows the viewport sideways, and which controls are cut off or covered.",
-		ReadOnly, mcpTool{})
-	PageDownloads = declare[Call, DownloadList]("page.downloads", "Lists the files that the browser has saved, or is saving.", ReadOnly, mcpTool{})
+		ReadOnly|Rare, mcpTool{})
+	PageDownloads = declare[Call, DownloadList]("page.downloads", "Lists the files that the browser has saved, or is saving.", ReadOnly|Rare, mcpTool{})
 
 	AgentRun = declare[RunParams, RunResult]("agent.run", "Gives a task to a model, and returns its answer with evidence that code has checked.",
 		mcpTool{name: "run_task", params: "task start output limits"})

@@ -25,6 +25,7 @@ const FILES = {
 const NOT_THE_USERS = [
   ...['crash recovery', 'native window', 'downloads', 'separate storages'],
   ...['storage state', 'profiles', 'proxy', 'content rules', 'a profile opened again at once'],
+  ...['permissions', 'a folder is uploaded'],
 ];
 
 async function pressesIn(page, ...frames) {

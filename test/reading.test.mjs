@@ -160,7 +160,7 @@ test('an icon gets the best hint', (t) => {
     [`<i class="fa fa-trash" ${icon}></i>`, '[2 button]trash'],
     [`<i id=closePanel ${icon}></i>`, '[3 button]close panel'],
     ['<a href=/c><img src=cart.png width=20 height=20></a>', '[4]cart'],
-    [`<i ${icon}></i> Share`, '[5 button]Share Share'],
+    [`<i ${icon}></i> Share`, '[5 button]Share'],
     [
       '<style>#more::before { content: attr(data-says) }</style><button id=more data-says=Expand></button>',
       '[6 button]Expand',

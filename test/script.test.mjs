@@ -237,7 +237,7 @@ test("the skill's steps lead to a verified script, and the plugins lead to those
     const command = line.replace('localhost:3000', shop.url).replace(/\bID\b/, id);
     const { status, out, err } = await execute('sh', ['-c', command], { cwd: me.cwd, env });
     assert.equal(status, 0, line + out + err);
-    [id, last] = [id || JSON.parse(out).browser, out];
+    [id, last] = [id || out.match(/^browser: (\w+)/m)[1], out];
   }
   assert.equal(JSON.parse(last).status, 'verified');
   assert.deepEqual(shop.added, ['Blue kettle', 'Blue kettle', 'Red kettle']);

@@ -56,7 +56,8 @@ func (b *instance) readFile(ctx context.Context, path string, to io.Writer) (err
 	step("Target.createTarget", cdp.Params{"url": blankAddress, "background": true})
 	b.readers.Store(got.TargetID, true)
 	defer b.readers.Delete(got.TargetID)
-	defer b.Start("", "Target.closeTarget", cdp.Params{"targetId": got.TargetID})
+	reader := cdp.Params{"targetId": got.TargetID}
+	defer func() { b.Start("", "Target.closeTarget", reader) }()
 	step("Target.attachToTarget", cdp.Params{"targetId": got.TargetID, "flatten": true})
 	step("Runtime.evaluate", cdp.Params{"expression": "field = document.createElement('input'), field.type = 'file', field"})
 	step("DOM.setFileInputFiles", cdp.Params{"objectId": got.Result.ObjectID, "files": []string{path}})

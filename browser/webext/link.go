@@ -93,7 +93,7 @@ func (e *webext) forgetPeer(gone *rpcclient.Client) {
 func (e *webext) catchUp() {
 	for _, each := range e.views {
 		if !each.isNew {
-			go each.inspect(context.Background())
+			go func() { _ = each.inspect(context.Background()) }()
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -88,7 +89,7 @@ func readRoute(in *invocation) error {
 	}
 	in.params["delayMs"] = in.length("delay").Milliseconds()
 	headers, err := in.headers()
-	if err != nil || !(in.has("status") || in.has("body") || in.has("body-file") || in.has("header")) {
+	if err != nil || !slices.ContainsFunc([]string{"status", "body", "body-file", "header"}, in.has) {
 		return err
 	}
 	answer := params{"headers": headers, "body": in.flag("body")}

@@ -1209,8 +1209,8 @@ export interface Showing {
   url?: string;
   /** The outline's lines that went (-) and came (+). After a navigation, the start of the new page. */
   diff?: string;
-  /** The tabs that were opened meanwhile, and are still open. */
-  opened?: string[];
+  /** The newest tab that was opened meanwhile, and is still open. */
+  opened?: string;
   dialog?: Dialog;
 }
 

@@ -62,7 +62,7 @@ func (p *picker) pick(c tab.Call) (err error) {
 		return unfinished(c, err, "No option was chosen.")
 	}
 	if c.Interruption() != nil || p.attempt.hasNavigated(c.Tab.State()) {
-		return nil
+		return nil //nolint:nilerr // the page has reacted to the choice
 	}
 	return p.verify(c.Excusing(0), option)
 }
@@ -181,7 +181,7 @@ func (p *picker) keepText(c tab.Call, option pagewire.Sought) error {
 	}
 	// Enter may follow. The click that looked for a list has left the caret anywhere.
 	if p.attempt.focus(c.Excusing(0), p.target, nil) != nil {
-		return nil
+		return nil //nolint:nilerr // the value is in, wherever the caret is
 	}
 	_, err = tab.Ask(c.Excusing(0).Ctx, p.target.Frame, pagewire.ReadyForKey, pagewire.ReadyForKeyParams{Place: pagewire.AtEnd, First: true})
 	return err

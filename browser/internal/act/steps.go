@@ -25,7 +25,7 @@ func (a *attempt) step(c tab.Call, planned plan) error {
 	}
 	_ = a.settle(c.Allowing(timeouts.Navigation))
 	if planned.verify == nil || c.Interruption() != nil || a.hasNavigated(c.Tab.State()) {
-		return nil
+		return nil //nolint:nilerr // the page has reacted, and cannot be asked
 	}
 	return planned.verify(c.Overtime(timeouts.Report))
 }

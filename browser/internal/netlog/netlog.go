@@ -152,7 +152,8 @@ func (l *Log) FromEngine(news engine.Request, isRouted IsRouted) {
 		first := Entry{Method: news.Method, URL: news.URL, Type: news.Type, Started: news.At, Routed: isRouted(news.Method, news.URL)}
 		entry = l.begin(key, first, func(each *Entry) bool {
 			// One that had ended by then never went out.
-			return each.engineKey == "" && couldBeScripted(news.Type) && !(each.Routed && each.Ended > 0 && each.Ended < news.At)
+			wasAnsweredBefore := each.Routed && each.Ended > 0 && each.Ended < news.At
+			return each.engineKey == "" && couldBeScripted(news.Type) && !wasAnsweredBefore
 		})
 	}
 	if entry == nil {

@@ -49,7 +49,7 @@ func (c Command[P, R]) Encode(params P) (string, error) {
 	message, err := json.Marshal(struct {
 		Command string `json:"command"`
 		Args    P      `json:"args"`
-		Check bool `json:"check,omitempty"`
+		Check   bool   `json:"check,omitempty"`
 	}{c.Name, params, checksReadings})
 	return string(message), err
 }

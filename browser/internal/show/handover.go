@@ -137,7 +137,7 @@ func (s *session) tellDone(c tab.Call, over *handover, showing schema.Showing) s
 	}
 	for _, each := range s.tabs() {
 		if !slices.Contains(over.before, each) {
-			showing.Opened = append(showing.Opened, each.ID)
+			showing.Opened = each.ID
 		}
 	}
 	place := c.Place()
