@@ -117,7 +117,7 @@ var (
 	PageStorageState = Typed[Call, StorageState](PageExportState)
 
 	PageNetwork = declare[NetworkParams, Network]("page.network", "Lists the requests of the page and its frames, or gives one with its headers and bodies.",
-		mcpTool{params: "find failed request all clear"})
+		Rare, mcpTool{params: "find failed request all clear"})
 	PageRoute = declare[RouteParams, Routes]("page.route", "Answers, fails or delays matching requests without the server. It lasts across loads.",
 		Journaled|Incidental|Rare, positional("url"), mcpTool{params: "url method fulfill abort delayMs remove"})
 	PageEmulate = declare[EmulateParams, Emulated]("page.emulate", "Changes an open browser's device, colour scheme, time zone, position, permissions or network, or gives it passkeys.",

@@ -114,6 +114,11 @@ test('text that only looks hidden stays in', (t) =>
       '<p style="color:transparent;background:linear-gradient(red,blue);background-clip:text"><b>Gradient</b>',
       'Gradient',
     ],
+    [
+      `<div style="position:relative"><div style="position:absolute;color:transparent"><div><div>$ make</div></div></div>
+      <div><canvas width=200 height=20></canvas></div></div>`,
+      '$ make',
+    ],
     ['<div style="height:0"><p>Overflowing</div>', 'Overflowing'],
     ['<a href=/ style="display:block;text-indent:-9999px">Logo</a>', '[1]Logo'],
     ['<div style="height:40px;overflow:auto"><p style="margin-top:300px">Deep</div>', '[2 scroll 0%]\nDeep'],

@@ -66,8 +66,16 @@ export function isInkless(element: Element, style: CSSStyleDeclaration): boolean
   if (!isTransparent(style.color) || element instanceof SVGElement) return false;
   if (style.textShadow !== 'none' || style.webkitTextStrokeWidth !== '0px') return false;
   // Transparent letters may show a background through them, or lie over a picture of the same text, as in a PDF viewer.
-  return style.position !== 'absolute' && !closest(element, (at) => getComputedStyle(at).backgroundClip === 'text');
+  const showsThem = (at: Element): boolean => getComputedStyle(at).backgroundClip === 'text' || isLayerOverCanvas(at);
+  return style.position !== 'absolute' && !closest(element, showsThem);
 }
+
+/** A terminal draws on a canvas, and lays the same text over it. */
+const isLayerOverCanvas = (element: Element): boolean =>
+  getComputedStyle(element).position === 'absolute' &&
+  isTransparent(getComputedStyle(element).color) &&
+  !!element.parentElement &&
+  !!unshadowed(element.parentElement).querySelector('canvas');
 
 /** Notes whether a box whose overflow is not visible scrolls, and returns how it limits its content. */
 export function clipInside(box: Box, element: Element, style: CSSStyleDeclaration, outer: Clip): Clip {

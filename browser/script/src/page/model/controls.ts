@@ -100,9 +100,10 @@ class Finder {
     const owner = outer && outer[1] !== 'textbox' && isPopup(box) ? undefined : outer;
     const sink = this.surfaces.get(box);
     const nature: Nature | undefined = sink ? ['fill', 'textbox'] : this.natureOf(box, owner);
+    const borrowed = this.natureOfHiddenField(box);
     for (const child of box.children) {
       if (!isBox(child)) continue;
-      const found = this.search(child, nature ?? owner);
+      const found = this.search(child, nature ?? borrowed ?? owner);
       inside.controls += found.controls;
       inside.chars += found.chars;
       inside.cells += found.cells;
@@ -110,8 +111,8 @@ class Finder {
     // An ARIA wrapper around a real field or button is that control, not a second one.
     const isWrapper = inside.controls === 1 && inside.chars === box.chars && nature?.[0] !== 'fill' && box.role !== '';
     if (nature && !isWrapper) makeControl(box, ...nature, sink);
-    else if (box.labelled) this.standIn(box, box.labelled);
-    else if (box.visible && box.parent && box.tag !== 'body') addUndeclared(box, inside, owner);
+    else if (borrowed) makeControl(box, ...borrowed, box.labelled);
+    else if (box.visible && box.parent && box.tag !== 'body' && !box.labelled) addUndeclared(box, inside, owner);
     // What only shows a tooltip gives way to a control around it.
     if (box.control?.kind === 'hover') return { ...inside, cells: Number(isCell(box)) };
     if (box.control && !isRegion(box.control)) dropHovers(box, box);
@@ -129,12 +130,14 @@ class Finder {
   }
 
   /** A label is the control, where its own box to tick or file field is hidden. */
-  private standIn(label: Box, field: Markup): void {
+  private natureOfHiddenField(label: Box): Nature | undefined {
+    const field = label.labelled;
+    if (!field) return undefined;
     const own = this.reading.boxes.get(field.source);
     const nature = declaredNature(field);
     const isHidden = !(own?.visible && hasArea(own));
-    if (label.visible && nature && /^(toggle|upload)$/.test(nature[0]) && isHidden && hasArea(label))
-      makeControl(label, ...nature, field);
+    const standsIn = label.visible && /^(toggle|upload)$/.test(nature?.[0] ?? '') && isHidden && hasArea(label);
+    return standsIn ? nature : undefined;
   }
 }
 
