@@ -31,6 +31,22 @@ test("a site's menu is told once, and is still reached by name", async (t) => {
   assert.match((await page.click({ name: 'Tide table' })).brief, /High at noon$/);
 });
 
+test('a page that comes back changed tells the change, and one that is the same is shown again', async (t) => {
+  let said = '';
+  const notes = times(20, (i) => `<p>Note ${i} on the state of the harbour wall</p>`);
+  const { page } = await openBrief(t, {
+    'index.html': (request, response) => {
+      if (request.method === 'POST') said += '<p>Thanks for your vote';
+      response.setHeader('Content-Type', 'text/html');
+      response.end(`<form method=post><button>Vote</button></form>${notes}${said}`);
+    },
+  });
+  assert.match((await page.reload()).brief, /\[\d+ button\]Vote\nNote 0/);
+  const folded = /200\n\[cut: 20 lines as before; aim by name, or look\]\nNote 19 .*\nThanks for your vote$/m;
+  assert.match((await page.click({ name: 'Vote' })).brief, folded);
+  assert.match((await page.click({ name: 'Vote' })).brief, /Thanks for your vote\nThanks for your vote/);
+});
+
 test('each kind of outcome has its first word, and its facts', async (t) => {
   const { page } = await openBrief(t, {
     'index.html': `<button>Idle</button> <button disabled>Shut</button> <button onclick="fetch('/order', {method: 'POST'})">Order</button>

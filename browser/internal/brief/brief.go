@@ -17,6 +17,8 @@ import (
 
 // Reader is what the reader of one browser's replies has been told. Its zero value has been told nothing.
 type Reader struct {
+	// visits holds what each address had when it was last loaded.
+	visits map[string]visit
 	url, title string
 	// seen holds the lines of earlier first looks, each with the address at which it was first shown.
 	seen map[uint64]string
@@ -64,15 +66,14 @@ func (r *Reader) Write(reply Reply) string {
 	if reply.IsNew {
 		texts = append(texts, "browser: "+reply.Browser)
 	}
-	path, _, _ := strings.Cut(reply.URL, "?")
 	// What came earlier on a page that has since been left has no numbers worth giving.
 	var earlier []string
 	if reply.Caused.Page == nil {
-		earlier = r.tell(reply.Meanwhile, path, meanwhileSize, false)
+		earlier = r.tell(reply.Meanwhile, reply.URL, meanwhileSize, false)
 	} else {
 		earlier = new(Reader).changes(reply.Meanwhile.Edits, meanwhileSize/2, false)
 	}
-	caused := r.tell(reply.Caused, path, diffSize, reply.Typed && reply.OK && reply.Value == nil)
+	caused := r.tell(reply.Caused, reply.URL, diffSize, reply.Typed && reply.OK && reply.Value == nil)
 	texts = append(append(texts, caused...), facts(reply.Outcome)...)
 	if len(earlier) > 0 {
 		texts = append(append(texts, "meanwhile:"), earlier...)
@@ -83,9 +84,9 @@ func (r *Reader) Write(reply Reply) string {
 // Refusal writes a refusal that has no news of the page.
 func Refusal(outcome schema.Outcome) string { return status(outcome) }
 
-func (r *Reader) tell(news News, path string, room int, typed bool) (texts []string) {
+func (r *Reader) tell(news News, url string, room int, typed bool) (texts []string) {
 	if news.Page != nil {
-		texts = r.firstLook(news.Page, path)
+		texts = r.firstLook(news.Page, url)
 	}
 	return append(texts, r.changes(news.Edits, room, typed)...)
 }

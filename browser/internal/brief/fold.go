@@ -26,6 +26,8 @@ const (
 	shown
 	// familiar lines were shown on an earlier page.
 	familiar
+	// repeated lines were shown when this address was last loaded.
+	repeated
 )
 
 // choose shows as many of the folded lines as fit: first what has opened over the page, then what is on
@@ -142,6 +144,8 @@ func (r *Reader) fold(lines []Line, fates []fate, write func(i int) string) (tex
 			}
 			texts = append(texts, fmt.Sprintf("[cut: %s as before%s]", cmp.Or(furniture[lines[each.from].Landmark], counted(controls, "control")), way))
 			r.knowsNames = true
+		case each.fate == repeated:
+			texts = append(texts, fmt.Sprintf("[cut: %s as before; aim by name, or look]", counted(each.to-each.from, "line")))
 		default:
 			texts = append(texts, cut(each, controls))
 		}

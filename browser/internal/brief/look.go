@@ -22,15 +22,19 @@ var seed = maphash.MakeSeed()
 func hash(text string) uint64 { return maphash.String(seed, text) }
 
 // firstLook maps a page that has just loaded.
-func (r *Reader) firstLook(lines []Line, path string) []string {
+func (r *Reader) firstLook(lines []Line, url string) []string {
+	address, _, _ := strings.Cut(url, "#")
+	path, _, _ := strings.Cut(address, "?")
 	lines = slices.DeleteFunc(slices.Clone(lines), Line.saysNothing)
 	if len(r.seen) > maxRemembered || r.seen == nil {
 		r.seen = map[uint64]string{}
 	}
 	fates := r.recognise(lines, path)
 	choose(lines, fates, lookSize)
+	r.visits[address].foldRepeats(lines, fates)
 	texts := r.fold(lines, fates, func(i int) string { return lines[i].bare() })
 	r.unseen = nil
+	r.noteVisit(address, lines, fates)
 	r.remember(lines, fates)
 	for i, each := range lines {
 		if _, isSeen := r.seen[siteKey(each)]; fates[i] == shown && !isSeen {
