@@ -47,6 +47,21 @@ test('a page that comes back changed tells the change, and one that is the same 
   assert.match((await page.click({ name: 'Vote' })).brief, /Thanks for your vote\nThanks for your vote/);
 });
 
+test("the words that each row's checkbox begins with are given once", async (t) => {
+  const row = (i) => `<tr><td><input type=checkbox aria-label="Choose this berth for a change: B${i}"><td>Free`;
+  const { page } = await openBrief(t, { 'index.html': `<table><tr><th>Pick<th>State${times(3, row)}</table>` });
+  const rows = (await page.reload()).brief
+    .replace(/\[\d+ /g, '[')
+    .split('\n')
+    .slice(-3);
+  assert.deepEqual(rows, [
+    '| [toggle off]Choose this berth for a change: B0 | Free |',
+    '| [toggle off]…B1 | Free |',
+    '| [toggle off]…B2 | Free |',
+  ]);
+  assert((await page.click({ name: 'Choose this berth for a change: B2' })).changed);
+});
+
 test('each kind of outcome has its first word, and its facts', async (t) => {
   const { page } = await openBrief(t, {
     'index.html': `<button>Idle</button> <button disabled>Shut</button> <button onclick="fetch('/order', {method: 'POST'})">Order</button>

@@ -10,8 +10,12 @@ import (
 	"github.com/webskiff/webskiff/browser/internal/pagewire"
 )
 
-// maxLine is the most characters of one line that are given.
-const maxLine = 1200
+const (
+	// maxLine is the most characters of one line that are given.
+	maxLine = 1200
+	// leastShared is how many characters of a name are worth leaving out.
+	leastShared = 20
+)
 
 // Line is a line of some frame, with what writes it. Its secrets are masked, so it can be cut anywhere.
 type Line struct {
@@ -51,6 +55,32 @@ func (l Line) with(spans pagewire.Label) Line {
 		}
 	}
 	return l
+}
+
+// below leaves out the words with which a row's checkbox begins as that of the row above does.
+func (l Line) below(above Line) Line {
+	nameAt := func(row Line) int {
+		at := slices.IndexFunc(row.Spans, func(span pagewire.Span) bool { return span.Kind == pagewire.MarkSpan })
+		if row.Kind != pagewire.RowLine || at < 0 || at == len(row.Spans)-1 || !strings.HasPrefix(row.Spans[at].Text, "toggle") || row.Spans[at+1].Kind != "" {
+			return -1
+		}
+		return at + 1
+	}
+	mine, theirs := nameAt(l), nameAt(above)
+	if mine < 0 || theirs < 0 {
+		return l
+	}
+	name, shared := l.Spans[mine].Text, 0
+	for word := range strings.SplitAfterSeq(name, " ") {
+		if end := shared + len(word); end == len(name) || strings.Contains(word, "|") || !strings.HasPrefix(above.Spans[theirs].Text, name[:end]) {
+			break
+		}
+		shared += len(word)
+	}
+	if shared < leastShared {
+		return l
+	}
+	return l.with(slices.Concat(l.Spans[:mine], pagewire.Label{own("…"), {Text: name[shared:]}}, l.Spans[mine+1:]))
 }
 
 func own(text string) pagewire.Span { return pagewire.Span{Text: text, Kind: pagewire.OwnSpan} }

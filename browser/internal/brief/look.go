@@ -32,7 +32,12 @@ func (r *Reader) firstLook(lines []Line, url string) []string {
 	fates := r.recognise(lines, path)
 	choose(lines, fates, lookSize)
 	r.visits[address].foldRepeats(lines, fates)
-	texts := r.fold(lines, fates, func(i int) string { return lines[i].bare() })
+	texts := r.fold(lines, fates, func(i int) string {
+		if i > 0 && fates[i-1] == shown {
+			return lines[i].below(lines[i-1]).bare()
+		}
+		return lines[i].bare()
+	})
 	r.unseen = nil
 	r.noteVisit(address, lines, fates)
 	r.remember(lines, fates)

@@ -30,7 +30,7 @@ import { attend } from './person/attend.ts';
 import { listenForCopies, personPaste } from './person/clipboard.ts';
 import { listenForPickers, pick } from './person/pickers.ts';
 import { swipeAt } from './person/swipe.ts';
-import { checkReadings } from './reading.ts';
+import { checkReadings, recentReading } from './reading.ts';
 import { words } from './render/lines.ts';
 import { countResources, resources } from './resources.ts';
 import { rows, scrollRows } from './rows/commands.ts';
@@ -116,7 +116,7 @@ const commands: { [Name in keyof Commands]: (params: Commands[Name]['params']) =
   takeDragResult,
   verdict,
   wheelPoint,
-  whereIsFocus,
+  whereIsFocus: () => whereIsFocus(recentReading),
   work,
   writeStorage,
 };

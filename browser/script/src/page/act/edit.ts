@@ -14,6 +14,7 @@ import type {
 import { closest, contains, focusedElement, isDeaf } from '../measure/dom.ts';
 import { isPassword, markPassword, markupNow, rawValue } from '../measure/fields.ts';
 import { isFrame, tokenOf } from '../measure/frames.ts';
+import type { Reading } from '../model/box.ts';
 import { isReadOnly } from '../model/state.ts';
 import { idOf, lastReading, recentReading } from '../reading.ts';
 import { phrase } from '../render/lines.ts';
@@ -79,14 +80,14 @@ export function focus({ id, text }: FocusParams): void {
   );
 }
 
-export function whereIsFocus(): Focused {
+export function whereIsFocus(reading: () => Reading): Focused {
   const focused = focusedElement();
   if (focused && isFrame(focused)) return { frame: tokenOf(focused), takesText: false, label: phrase`a frame` };
   return {
-    id: focused && idOf(focused, lastReading()),
+    id: focused && idOf(focused, reading()),
     takesText: takesText(focused),
     menu: focused instanceof HTMLSelectElement && !focused.multiple,
-    label: focused && focused !== document.body ? describe(focused) : [],
+    label: focused && focused !== document.body ? describe(focused, reading()) : [],
   };
 }
 
@@ -97,7 +98,7 @@ export function readyForKey({ secret, place, first }: ReadyForKeyParams): Focuse
   // The verdict on a lost focus names what has it now, which the page may have only just made.
   if (!takesText(focused)) {
     if (!focused || !isFrame(focused)) recentReading();
-    return whereIsFocus();
+    return whereIsFocus(lastReading);
   }
   followRebuiltField();
   const ready = { takesText: true, label: [], guards: !isDeaf() };

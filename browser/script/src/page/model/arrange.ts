@@ -80,9 +80,13 @@ function joinRows(grid: Box): number {
   return rows.size;
 }
 
+const hasHeader = (box: Box): boolean =>
+  box.role === 'columnheader' || box.tag === 'th' || childBoxes(box).some(hasHeader);
+
 function countRows(grid: Box): void {
   const [drawn, total] = [joinRows(grid), Number(grid.attributes['aria-rowcount'])];
-  if (total > drawn && drawn > 0) grid.undrawn = `${total} rows in all; scroll for those that are not drawn`;
+  if (total > drawn && drawn > 0)
+    grid.undrawn = `${total} rows in all${hasHeader(grid) ? ' with the header' : ''}; scroll for those that are not drawn`;
 }
 
 /** A virtual list that declares nothing is a long pane, in which a short run of rows is all that there is. */
