@@ -236,3 +236,13 @@ test('session storage is exported on request, and is there for the first script 
   await other.reload();
   assert.deepEqual(await other.eval('log'), [null]);
 });
+
+test('a loop that asks for one address is counted, and leaves the page readable', async (t) => {
+  const { page } = await stage(
+    t,
+    `<button onclick="Promise.all(Array.from({ length: 200 }, () => fetch('same.txt'))).then(() => this.after('Done'))">Ask</button>`,
+  );
+  await page.click({ name: 'Ask' });
+  await page.wait({ text: 'Done' });
+  assert.match((await page.network()).message, /\d+ requests were dropped/);
+});

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -30,9 +31,29 @@ var destinations = map[string]string{
 	"style": "stylesheet", "image": "image", "font": "font", "audio": "media", "video": "media",
 }
 
+// repeats counts each address within one second. While a page loads, WebKit answers a repeat from memory, so
+// a poll becomes a loop of thousands a second. Following each of those would leave no time for calls.
+type repeats struct {
+	since  time.Time
+	counts map[string]int
+}
+
+func (r *repeats) areTooMany(address string) bool {
+	const most = 50
+	if time.Since(r.since) > time.Second {
+		r.since, r.counts = time.Now(), map[string]int{}
+	}
+	r.counts[address]++
+	return r.counts[address] > most
+}
+
 // followResource reports a request, and each step of its redirects.
 func (v *view) followResource(resource, request ptr) {
-	if address := c.WebkitURIRequestGetURI(request); !strings.HasPrefix(address, "http") && !strings.HasPrefix(address, "file") {
+	address := c.WebkitURIRequestGetURI(request)
+	if !strings.HasPrefix(address, "http") && !strings.HasPrefix(address, "file") {
+		return
+	}
+	if c.WebkitURIRequestGetHTTPMethod(request) == "GET" && v.repeats.areTooMany(address) {
 		return
 	}
 	var id string

@@ -19,6 +19,7 @@ type view struct {
 	scripts map[ptr]bool
 	// requests counts those that have begun.
 	requests int
+	repeats  repeats
 }
 
 // newView makes a web view that takes its process from one property: a context, or an opener.

@@ -66,7 +66,7 @@ func Network(c tab.Call, params schema.NetworkParams, version string) (schema.Ne
 		found.Requests = append(found.Requests, summary(each))
 	}
 	if dropped > 0 {
-		found.Message = sentences(found.Message, fmt.Sprintf("%d older requests were dropped, as the log holds %d.", dropped, netlog.MaxEntries))
+		found.Message = sentences(found.Message, fmt.Sprintf("%d requests were dropped: the log holds %d, and few of those that a loop repeats.", dropped, netlog.MaxEntries))
 	}
 	if !t.Storage.Choice.Driver.Can(engine.RequestLog) {
 		found.Message = sentences(found.Message, "This engine tells only of the main documents, fetch, XHR and WebSockets; page.snapshot lists other resources.")

@@ -196,6 +196,10 @@ func parseHeaders(lines string) map[string]string {
 func (l *Log) FromHooks(document int, news pagewire.Traffic, isRouted IsRouted) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if news.ID == 0 {
+		l.dropped += news.Skipped
+		return
+	}
 	key := fmt.Sprint("hooks ", document, " ", news.ID)
 	entry := l.byKey[key]
 	if entry == nil && slices.Contains([]string{"fetch", "xhr", "websocket"}, news.Type) {

@@ -12,7 +12,7 @@ var (
 	AnswerPasskey = declare[PasskeyAnswer, None]("answerPasskey", "Settles the page's request for a passkey.")
 	ReadSession   = declare[None, Session]("readSession", "Lists the frame's session storage.")
 	ExpectFolder  = declare[ExpectFolderParams, None]("expectFolder", "Keeps a field that takes no folder from opening its chooser.")
-	FlushTraffic  = declare[None, None]("flushTraffic", "Sends the WebSocket messages that were held back.")
+	FlushTraffic  = declare[None, None]("flushTraffic", "Sends the WebSocket messages that were held back, and the count of requests that were left out.")
 	KnownZone     = declare[ZoneParams, string]("knownZone", "Returns a time zone's name as the engine spells it, or refuses it.")
 )
 
@@ -67,7 +67,7 @@ type Traffic struct {
 	// Message is one on a WebSocket, which the page received unless Sent is set.
 	Message *string `json:"message,omitempty"`
 	Sent    bool    `json:"sent,omitempty"`
-	// Skipped counts the messages before it that were not passed on.
+	// Skipped counts the messages before it that were not passed on. With no ID, it counts requests.
 	Skipped int `json:"skipped,omitempty"`
 }
 

@@ -826,7 +826,7 @@ export interface Traffic {
   /** Message is one on a WebSocket, which the page received unless Sent is set. */
   message?: string;
   sent?: boolean;
-  /** Skipped counts the messages before it that were not passed on. */
+  /** Skipped counts the messages before it that were not passed on. With no ID, it counts requests. */
   skipped?: number;
 }
 
@@ -960,7 +960,7 @@ export interface Commands {
   readSession: { params: Record<string, never>; result: Session };
   /** Keeps a field that takes no folder from opening its chooser. */
   expectFolder: { params: ExpectFolderParams; result: void };
-  /** Sends the WebSocket messages that were held back. */
+  /** Sends the WebSocket messages that were held back, and the count of requests that were left out. */
   flushTraffic: { params: Record<string, never>; result: void };
   /** Returns a time zone's name as the engine spells it, or refuses it. */
   knownZone: { params: ZoneParams; result: string };
