@@ -10,11 +10,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/webskiff/webskiff/agent/gate"
+	"github.com/webskiff/webskiff/internal/lazy"
 	"github.com/webskiff/webskiff/internal/plain"
 	"github.com/webskiff/webskiff/internal/state"
 	"github.com/webskiff/webskiff/schema"
@@ -26,7 +26,7 @@ var craftPrompt string
 // FinalScript is the file that must pass the gate.
 const FinalScript = "final_script.mjs"
 
-var scriptName = regexp.MustCompile(`^\w[\w-]{0,60}\.mjs$`)
+var scriptName = lazy.Regexp(`^\w[\w-]{0,60}\.mjs$`)
 
 // Workshop describes a crafting: a model writes and runs scripts until one passes the gate.
 type Workshop struct {
@@ -156,7 +156,7 @@ func (c *crafting) perform(ctx context.Context, call schema.ToolCall) (observati
 	switch isRead := json.Unmarshal(call.Arguments, &asked) == nil; {
 	case isRead && call.Name == "give_up" && slices.Contains(claimable[1:], asked.Status):
 		return observation{text: asked.Reason, ok: true}, end(asked.Status, "%s", asked.Reason)
-	case !isRead || call.Name != "run" || !scriptName.MatchString(asked.File):
+	case !isRead || call.Name != "run" || !scriptName().MatchString(asked.File):
 		return observation{text: "Call run with a file name of letters, digits, - and _ that ends in .mjs, or give_up with one of its statuses."}, nil
 	}
 	options := c.Gate

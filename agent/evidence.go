@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/webskiff/webskiff/internal/lazy"
 	"github.com/webskiff/webskiff/schema"
 )
 
@@ -34,19 +35,19 @@ type passage struct {
 
 var (
 	// copied is what a model may take along into a quote, from the text that it was shown: marks, a line's sign and escapes.
-	copied     = regexp.MustCompile(`(?m)\B\[\d+[^\]\n]*\]|^\s*(?:(?:#+|[-+*]) )+|\(image: |\\n`)
+	copied     = lazy.Regexp(`(?m)\B\[\d+[^\]\n]*\]|^\s*(?:(?:#+|[-+*]) )+|\(image: |\\n`)
 	plainSigns = strings.NewReplacer("|", " ", "=", " ", "[", " ", "]", " ", "(", " ", ")", " ", `"`, " ", "“", " ", "”", " ", "`", "", `\`, "", "‘", "'", "’", "'", "–", "-", "—", "-")
-	spacedSign = regexp.MustCompile(` ?([^\pL\pN ]) ?`)
-	escapes    = regexp.MustCompile(`%[0-9A-Fa-f]{2}`)
+	spacedSign = lazy.Regexp(` ?([^\pL\pN ]) ?`)
+	escapes    = lazy.Regexp(`%[0-9A-Fa-f]{2}`)
 )
 
 // normalized is text without what copying changes: case, spacing, brackets and the shape of quotes.
 func normalized(text string) string {
-	return spacedSign.ReplaceAllString(strings.Join(strings.Fields(strings.ToLower(plainSigns.Replace(text))), " "), "$1")
+	return spacedSign().ReplaceAllString(strings.Join(strings.Fields(strings.ToLower(plainSigns.Replace(text))), " "), "$1")
 }
 
 // unmarked returns the page's words in a model's quote.
-func unmarked(quote string) string { return copied.ReplaceAllString(quote, " ") }
+func unmarked(quote string) string { return copied().ReplaceAllString(quote, " ") }
 
 func sameAddress(one, other string) bool {
 	trim := func(address string) string {
@@ -81,7 +82,7 @@ func (r *record) noteRead(at schema.Place, words *schema.Words, more ...string) 
 // its sound escapes decoded though another is broken.
 func wordsOf(address string) (words []string) {
 	decode := func(part string) string {
-		return escapes.ReplaceAllStringFunc(part, func(escape string) string {
+		return escapes().ReplaceAllStringFunc(part, func(escape string) string {
 			char, _ := url.PathUnescape(escape)
 			return char
 		})

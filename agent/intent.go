@@ -6,10 +6,10 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/webskiff/webskiff/internal/lazy"
 	"github.com/webskiff/webskiff/internal/plain"
 	"github.com/webskiff/webskiff/schema"
 )
@@ -47,17 +47,17 @@ const (
 
 var (
 	// committing matches the names that are taken for irreversible with no model's opinion.
-	committing = regexp.MustCompile(`(?i)^\W*(yes\W+)?(buy|pay|purchase|order now|(place|confirm|submit|complete|cancel) (\w+ )?(order|payment|purchase|booking|subscription)|` +
+	committing = lazy.Regexp(`(?i)^\W*(yes\W+)?(buy|pay|purchase|order now|(place|confirm|submit|complete|cancel) (\w+ )?(order|payment|purchase|booking|subscription)|` +
 		`book now|donate|send|transfer|publish|delete|erase|permanently|empty (the )?(trash|bin)|(close|deactivate) (\w+ )?account|unsubscribe)\b`)
 	// nounPhrase matches the names in which one of those verbs is a noun.
-	nounPhrase = regexp.MustCompile(`(?i)^\W*(purchase|transfer)\W(history|orders|details|list|log|records)\b`)
+	nounPhrase = lazy.Regexp(`(?i)^\W*(purchase|transfer)\W(history|orders|details|list|log|records)\b`)
 	// removing matches what else, in a link, may do more than lead somewhere.
-	removing = regexp.MustCompile(`(?i)(^|[^a-z])(delete|remove|destroy|cancel|revoke|approve|confirm|reset|unsubscribe)($|[^a-z])`)
+	removing = lazy.Regexp(`(?i)(^|[^a-z])(delete|remove|destroy|cancel|revoke|approve|confirm|reset|unsubscribe)($|[^a-z])`)
 	// destructive matches typed commands that a shell or a database cannot undo.
-	destructive = regexp.MustCompile(`(?im)(^|[;&|!]|\$\()\s*(sudo\s+)?((rm|rmdir|shred|mkfs\S*)\s|dd\s.*of=|git\s+(reset\s+--hard|clean\s|push\s.*(-f|--force))|drop\s+(table|database|schema)\s|truncate\s+table\s|delete\s+from\s)`)
+	destructive = lazy.Regexp(`(?im)(^|[;&|!]|\$\()\s*(sudo\s+)?((rm|rmdir|shred|mkfs\S*)\s|dd\s.*of=|git\s+(reset\s+--hard|clean\s|push\s.*(-f|--force))|drop\s+(table|database|schema)\s|truncate\s+table\s|delete\s+from\s)`)
 	// running matches the names of controls whose effect is whatever was typed.
-	running = regexp.MustCompile(`(?i)\b(run|execute|evaluate|query)\b`)
-	digits  = regexp.MustCompile(`\d+`)
+	running = lazy.Regexp(`(?i)\b(run|execute|evaluate|query)\b`)
+	digits  = lazy.Regexp(`\d+`)
 )
 
 // intentOf returns nil for an action that sets nothing off.
@@ -127,7 +127,7 @@ func targetOf(entered schema.FillParams) *schema.Target {
 }
 
 func isCommitting(name string) bool {
-	return committing.MatchString(name) && !nounPhrase.MatchString(name)
+	return committing().MatchString(name) && !nounPhrase().MatchString(name)
 }
 
 func isCommittingAddress(address string) bool {
@@ -155,7 +155,7 @@ func (i intent) isPlainLink() bool {
 	from, _, _ := strings.Cut(i.page, "#")
 	// A link to nowhere is a button that a script works.
 	return err == nil && i.control.Kind == "link" && to.Scheme+"://"+to.Host == i.control.Origin && strings.TrimSuffix(i.control.Href, "#") != from &&
-		!isCommittingAddress(i.control.Href) && !removing.MatchString(i.control.Name+" "+to.RequestURI())
+		!isCommittingAddress(i.control.Href) && !removing().MatchString(i.control.Name+" "+to.RequestURI())
 }
 
 func (i intent) risk() risk {
@@ -171,7 +171,7 @@ func (i intent) risk() risk {
 		return harmless
 	case i.verb == entering && control.Submit != "":
 		return harmless // a text area of a form, which waits for its button
-	case sendsText && destructive.MatchString(i.typed):
+	case sendsText && destructive().MatchString(i.typed):
 		return irreversible
 	case !activates:
 		return unsure
@@ -213,12 +213,12 @@ func (i intent) String() string {
 // its figures. Typed text counts where it may be a command. A saved script keeps this, so it is a digest.
 func (i intent) kind() string {
 	c := i.control
-	if (i.verb == clicking || i.sendsForm()) && !running.MatchString(i.name()) && !destructive.MatchString(i.typed) {
+	if (i.verb == clicking || i.sendsForm()) && !running().MatchString(i.name()) && !destructive().MatchString(i.typed) {
 		i.typed = ""
 	}
 	// With no name to know a control by, its label stands in.
 	setting := plain.JSON([]string{addressOnly(i.page), cmp.Or(c.Name, c.Label), c.Kind, c.Href, c.Submit, c.Around})
-	return fmt.Sprintf("%.16x", sha256.Sum256([]byte(plain.JSON([]string{i.verb, i.key, i.typed, digits.ReplaceAllString(setting, "0")}))))
+	return fmt.Sprintf("%.16x", sha256.Sum256([]byte(plain.JSON([]string{i.verb, i.key, i.typed, digits().ReplaceAllString(setting, "0")}))))
 }
 
 // effect is the same for intents that do the same thing, such as Enter in a form and a click on its button.

@@ -9,13 +9,13 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/webskiff/webskiff/agent/model"
 	"github.com/webskiff/webskiff/browser"
 	"github.com/webskiff/webskiff/browser/engine"
+	"github.com/webskiff/webskiff/internal/lazy"
 	"github.com/webskiff/webskiff/internal/netpolicy"
 	"github.com/webskiff/webskiff/internal/plain"
 	"github.com/webskiff/webskiff/schema"
@@ -24,7 +24,7 @@ import (
 // maxBriefing bounds the task with its inputs, which every turn repeats.
 const maxBriefing = 100_000
 
-var plainName = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
+var plainName = lazy.Regexp(`^[A-Za-z0-9_-]{1,64}$`)
 
 func invalid(format string, args ...any) error {
 	return schema.Errorf(schema.InvalidParams, format, args...)
@@ -52,7 +52,7 @@ func prepare(browsers schema.Caller, params schema.RunParams, hooks Hooks) (r *r
 		switch _ = json.Unmarshal(own.Parameters, &parameters); {
 		case hooks.Tool == nil || parameters.Type != "object":
 			return nil, invalid("tools: %.64q needs a client to run it, and parameters of the type object", own.Name)
-		case !plainName.MatchString(own.Name) || (isBuiltIn(own.Name) && !slices.Contains(replaceable, own.Name)) || hasTool(r.tools, own.Name):
+		case !plainName().MatchString(own.Name) || (isBuiltIn(own.Name) && !slices.Contains(replaceable, own.Name)) || hasTool(r.tools, own.Name):
 			return nil, invalid("tools: the name %.64q is taken, or is not up to 64 letters, digits, _ and -", own.Name)
 		}
 		r.tools = append(r.tools, own)
@@ -123,7 +123,7 @@ func checkPlace(params schema.RunParams) error {
 
 func checkSecrets(refs []schema.SecretRef, canResolve bool) error {
 	for i, ref := range refs {
-		if !canResolve || !plainName.MatchString(ref.Name) || slices.ContainsFunc(refs[:i], func(each schema.SecretRef) bool { return each.Name == ref.Name }) {
+		if !canResolve || !plainName().MatchString(ref.Name) || slices.ContainsFunc(refs[:i], func(each schema.SecretRef) bool { return each.Name == ref.Name }) {
 			return invalid("secrets: %.64q needs a client to resolve it, and a name of its own, of letters, digits, _ and -", ref.Name)
 		}
 		for _, origin := range ref.Origins {

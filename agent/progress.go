@@ -3,9 +3,9 @@ package agent
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 
+	"github.com/webskiff/webskiff/internal/lazy"
 	"github.com/webskiff/webskiff/schema"
 )
 
@@ -25,7 +25,7 @@ type progress struct {
 }
 
 // numbered matches a target that a model gave by its number.
-var numbered = regexp.MustCompile(`"(index|target)":\s*"?\[?\d+`)
+var numbered = lazy.Regexp(`"(index|target)":\s*"?\[?\d+`)
 
 func (p *progress) note(call schema.ToolCall, seen observation) error {
 	if seen.changed {
@@ -37,7 +37,7 @@ func (p *progress) note(call schema.ToolCall, seen observation) error {
 		return end(schema.Stuck, "%d actions in a row changed nothing", p.idle)
 	}
 	exact := fmt.Sprintf("%s %s %s", call.Name, call.Arguments, seen.text)
-	step := fmt.Sprint(call.Name, numbered.ReplaceAllString(string(call.Arguments), ""), cmp.Or(seen.gist, seen.text))
+	step := fmt.Sprint(call.Name, numbered().ReplaceAllString(string(call.Arguments), ""), cmp.Or(seen.gist, seen.text))
 	// Ticking one look-alike after another differs only in the numbers.
 	isNextOfKind := seen.changed && !seen.interrupts && exact != p.last && step == p.lastStep
 	p.last, p.lastStep = exact, step

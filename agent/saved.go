@@ -192,5 +192,5 @@ func (p *replay) around(quote string, isBroad bool) string {
 	if text := strings.Join(near, "\n"); isBroad {
 		return text
 	}
-	return digits.ReplaceAllString(strings.Join(near, "\n"), "0")
+	return digits().ReplaceAllString(strings.Join(near, "\n"), "0")
 }

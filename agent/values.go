@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/webskiff/webskiff/internal/lazy"
 	"github.com/webskiff/webskiff/schema"
 )
 
@@ -154,21 +155,21 @@ func canSum(quotes []string, total float64) bool {
 
 var (
 	// numeral is a run of digits and separators, with a minus that may stand before a currency sign.
-	numeral = regexp.MustCompile(`((?:^|[\s(=:"])[-−]\p{Sc}?)?(\d+(?:[.,'’ \x{a0}\x{202f}]\d+)*)`)
+	numeral = lazy.Regexp(`((?:^|[\s(=:"])[-−]\p{Sc}?)?(\d+(?:[.,'’ \x{a0}\x{202f}]\d+)*)`)
 	// A number has a decimal point or a decimal comma, and any other separators group its digits.
-	withPoint = regexp.MustCompile(`^(\d+|\d{1,3}(?:[,'’ \x{a0}\x{202f}]\d{2,3})*[,'’ \x{a0}\x{202f}]\d{3})(?:\.(\d+))?$`)
-	withComma = regexp.MustCompile(`^(\d+|\d{1,3}(?:[.'’ \x{a0}\x{202f}]\d{3})+)(?:,(\d+))?$`)
-	nonDigits = regexp.MustCompile(`\D`)
+	withPoint = lazy.Regexp(`^(\d+|\d{1,3}(?:[,'’ \x{a0}\x{202f}]\d{2,3})*[,'’ \x{a0}\x{202f}]\d{3})(?:\.(\d+))?$`)
+	withComma = lazy.Regexp(`^(\d+|\d{1,3}(?:[.'’ \x{a0}\x{202f}]\d{3})+)(?:,(\d+))?$`)
+	nonDigits = lazy.Regexp(`\D`)
 )
 
 // numbersIn returns every number that a text may mean: 1,234 is both 1234 and 1.234.
 func numbersIn(text string) (numbers []float64) {
-	for _, found := range numeral.FindAllStringSubmatch(text, -1) {
+	for _, found := range numeral().FindAllStringSubmatch(text, -1) {
 		// A space may also part two numbers.
 		for i, written := range append([]string{found[2]}, strings.Fields(found[2])...) {
-			for _, form := range []*regexp.Regexp{withPoint, withComma} {
+			for _, form := range []*regexp.Regexp{withPoint(), withComma()} {
 				if parts := form.FindStringSubmatch(written); parts != nil {
-					number, _ := strconv.ParseFloat(nonDigits.ReplaceAllString(parts[1], "")+"."+parts[2], 64)
+					number, _ := strconv.ParseFloat(nonDigits().ReplaceAllString(parts[1], "")+"."+parts[2], 64)
 					if numbers = append(numbers, number); found[1] != "" && i < 2 {
 						numbers = append(numbers, -number) // a discount is written either way in data
 					}

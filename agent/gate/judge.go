@@ -2,10 +2,10 @@ package gate
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/webskiff/webskiff/internal/lazy"
 	"github.com/webskiff/webskiff/schema"
 )
 
@@ -17,7 +17,7 @@ const (
 )
 
 // saysDone leaves out "Done? No".
-var saysDone = regexp.MustCompile(`(?i)^[*# ]*DONE\**($|[\s.:,;!—–-])`)
+var saysDone = lazy.Regexp(`(?i)^[*# ]*DONE\**($|[\s.:,;!—–-])`)
 
 // judge shows a model pictures only. What the script says of itself is no evidence.
 func (o *observer) judge(ctx context.Context) (holds bool, reason string, err error) {
@@ -33,5 +33,5 @@ func (o *observer) judge(ctx context.Context) (holds bool, reason string, err er
 	question := schema.ModelMessage{Role: "user", Text: "The task: " + o.options.Task, Images: pictures[max(0, len(pictures)-maxJudgedPictures):]}
 	reply, err := o.options.Judge.Complete(ctx, schema.ModelRequest{System: judgePrompt, Messages: []schema.ModelMessage{question}})
 	reason = strings.TrimSpace(reply.Text)
-	return saysDone.MatchString(reason), reason, err
+	return saysDone().MatchString(reason), reason, err
 }

@@ -7,11 +7,11 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/webskiff/webskiff/browser"
+	"github.com/webskiff/webskiff/internal/lazy"
 	"github.com/webskiff/webskiff/internal/wildcard"
 	"github.com/webskiff/webskiff/schema"
 )
@@ -81,7 +81,7 @@ func (o *observer) prepare(ctx context.Context, method *schema.Method, call aske
 }
 
 // actsLater matches code whose effect may come later, or in another tab.
-var actsLater = regexp.MustCompile(`\b(setTimeout|setInterval|request(Animation|Idle)\w+|addEventListener|\w+Observer|postMessage|opener|(window\.)?open\s*\(|on[a-z]+\s*=[^=>])`)
+var actsLater = lazy.Regexp(`\b(setTimeout|setInterval|request(Animation|Idle)\w+|addEventListener|\w+Observer|postMessage|opener|(window\.)?open\s*\(|on[a-z]+\s*=[^=>])`)
 
 // follow notes what a call did to its browser's provenance.
 func (o *observer) follow(ctx context.Context, method *schema.Method, call asked, before view, outcome schema.Outcome) {
@@ -120,7 +120,7 @@ func (o *observer) follow(ctx context.Context, method *schema.Method, call asked
 	case call.Script != "":
 		after := o.see(ctx, id)
 		now.isScripted, now.isForged = true, now.isForged || after.url != before.url || after.text != before.text
-		if o.provenances[id] = now; actsLater.MatchString(call.Script) {
+		if o.provenances[id] = now; actsLater().MatchString(call.Script) {
 			for _, each := range o.openBrowsers(ctx) {
 				other := o.provenances[each]
 				other.isForged = true

@@ -9,13 +9,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/webskiff/webskiff/internal/lazy"
 	"github.com/webskiff/webskiff/internal/wildcard"
 	"github.com/webskiff/webskiff/schema"
 )
 
 const unchecked = "no checkpoint shows that the last step did its work; add one with 'webskiff checkpoint' or page.checkpoint"
 
-var figures = regexp.MustCompile(`\S*\d\S*`)
+var figures = lazy.Regexp(`\S*\d\S*`)
 
 func parse(address string) *url.URL {
 	if parsed, err := url.Parse(address); err == nil {
@@ -107,7 +108,7 @@ func (w *writer) steadyWords(entry schema.JournalEntry) (longest string) {
 			line = regexp.MustCompile("(?i)"+regexp.QuoteMeta(strings.ToValidUTF8(value, ""))).ReplaceAllString(line, "0")
 		}
 	}
-	for _, part := range figures.Split(line, -1) {
+	for _, part := range figures().Split(line, -1) {
 		if part = strings.TrimSpace(part); len(part) > len(longest) && isNew(entry, part) {
 			longest = part
 		}
@@ -124,7 +125,7 @@ func newAddress(first, last schema.JournalEntry) string {
 	steady := func(path string) string {
 		parts := strings.Split(path, "/")
 		for i := range parts {
-			parts[i] = figures.ReplaceAllString(parts[i], "*")
+			parts[i] = figures().ReplaceAllString(parts[i], "*")
 		}
 		return strings.Join(parts, "/")
 	}

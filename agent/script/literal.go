@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/webskiff/webskiff/internal/lazy"
 	"github.com/webskiff/webskiff/internal/plain"
 )
 
@@ -21,7 +21,7 @@ type code string
 // quote is the only way that text gets into a script. A JSON string is a JavaScript one.
 // Characters that draw nothing, or turn the line around, are escaped for whoever reads the script.
 func quote(text string) string {
-	return unseen.ReplaceAllStringFunc(plain.JSON(text), func(char string) (escaped string) {
+	return unseen().ReplaceAllStringFunc(plain.JSON(text), func(char string) (escaped string) {
 		for _, unit := range utf16.Encode([]rune(char)) {
 			escaped += fmt.Sprintf(`\u%04x`, unit)
 		}
@@ -29,7 +29,7 @@ func quote(text string) string {
 	})
 }
 
-var unseen = regexp.MustCompile(`[\p{Cf}\p{Cc}]`)
+var unseen = lazy.Regexp(`[\p{Cf}\p{Cc}]`)
 
 // flags writes values as JavaScript, with each parameter's value replaced by its flag.
 type flags struct {
@@ -39,7 +39,7 @@ type flags struct {
 	isPattern bool
 }
 
-var identifier = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_]*$`)
+var identifier = lazy.Regexp(`^[A-Za-z][A-Za-z0-9_]*$`)
 
 // variable lists the parameters that hold what a user types or reads.
 var variable = []string{"url", "text", "name", "files", "download", "username"}
@@ -63,7 +63,7 @@ func (f *flags) value(value any, key string) string {
 		rank := func(name string) int { return map[string]int{"role": -2, "name": -1, "within": 1}[name] }
 		for _, name := range slices.SortedFunc(maps.Keys(typed), func(a, b string) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a, b)) }) {
 			label := name
-			if !identifier.MatchString(name) {
+			if !identifier().MatchString(name) {
 				label = quote(name)
 			}
 			if name == "secret" {
@@ -107,7 +107,7 @@ func (f *flags) at(text string, offset int, isAddress bool) (expression string, 
 	if length == 0 {
 		return "", 0
 	}
-	if f.used[found], expression = true, "flags."+found; !identifier.MatchString(found) {
+	if f.used[found], expression = true, "flags."+found; !identifier().MatchString(found) {
 		expression = "flags[" + quote(found) + "]"
 	}
 	if isInside {

@@ -8,14 +8,14 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/webskiff/webskiff/internal/lazy"
 	"github.com/webskiff/webskiff/schema"
 )
 
-var flagName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_-]*$`)
+var flagName = lazy.Regexp(`^[A-Za-z][A-Za-z0-9_-]*$`)
 
 type writer struct {
 	flags    *flags
@@ -59,7 +59,7 @@ func Write(journal schema.Journal, params map[string]string) (schema.Program, er
 	}
 	defaults := map[string]any{}
 	for _, name := range slices.Sorted(maps.Keys(params)) {
-		if defaults[name] = params[name]; !flagName.MatchString(name) || name == "help" {
+		if defaults[name] = params[name]; !flagName().MatchString(name) || name == "help" {
 			return schema.Program{}, schema.Errorf(schema.InvalidParams, "%.60q cannot be a flag: use letters, digits, - and _", name)
 		} else if !w.flags.used[name] {
 			return schema.Program{}, schema.Errorf(schema.InvalidParams, "no recorded step has the value of the parameter %s", name)
@@ -115,12 +115,12 @@ func (w *writer) declare(browser string) string {
 	return "const " + w.pages[browser] + " = "
 }
 
-var notInName = regexp.MustCompile(`[^A-Z0-9]+`)
+var notInName = lazy.Regexp(`[^A-Z0-9]+`)
 
 // variableFor names the variable for a password field. A page chooses its field's name, and must not
 // choose a variable that is set for something else, such as DB_PASSWORD.
 func variableFor(field string) string {
-	name := cmp.Or(strings.Trim(notInName.ReplaceAllString(strings.ToUpper(field), "_"), "_"), "PASSWORD")
+	name := cmp.Or(strings.Trim(notInName().ReplaceAllString(strings.ToUpper(field), "_"), "_"), "PASSWORD")
 	if name != "PASSWORD" {
 		return "FIELD_" + name
 	}

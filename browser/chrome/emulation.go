@@ -5,13 +5,13 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/webskiff/webskiff/browser/chrome/internal/cdp"
 	"github.com/webskiff/webskiff/browser/engine"
+	"github.com/webskiff/webskiff/internal/lazy"
 )
 
 const touchPoints = 5
@@ -127,13 +127,13 @@ func (v *view) metrics() cdp.Params {
 	return params
 }
 
-var headlessVersion = regexp.MustCompile(`HeadlessChrome/(\d+)`)
+var headlessVersion = lazy.Regexp(`HeadlessChrome/(\d+)`)
 
 // identity never says "Headless", which many sites refuse. Any other user agent ends the client hints,
 // unless they are given too.
 func (v *view) identity() cdp.Params {
 	params := cdp.Params{"userAgent": cmp.Or(v.emulation.UserAgent, v.options.UserAgent), "acceptLanguage": v.engine.config.Locale}
-	if version := headlessVersion.FindStringSubmatch(v.browser.userAgent); version != nil && params["userAgent"] == "" && !v.isUsers {
+	if version := headlessVersion().FindStringSubmatch(v.browser.userAgent); version != nil && params["userAgent"] == "" && !v.isUsers {
 		params["userAgent"] = strings.Replace(v.browser.userAgent, "HeadlessChrome", "Chrome", 1)
 		params["userAgentMetadata"] = cdp.Params{
 			"brands":   []cdp.Params{{"brand": "Chromium", "version": version[1]}, {"brand": "Not.A/Brand", "version": "99"}},

@@ -5,11 +5,12 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
+
+	"github.com/webskiff/webskiff/internal/lazy"
 )
 
-var snapCommand = regexp.MustCompile(`/snap/bin/([a-z0-9-]+)`)
+var snapCommand = lazy.Regexp(`/snap/bin/([a-z0-9-]+)`)
 
 // snapFolder returns the folder in which a browser that is a snap can write, or "" for any other. Ubuntu's
 // Chromium is one, and can open neither a hidden folder in the home nor the system's /tmp.
@@ -24,7 +25,7 @@ func snapFolder(browser string) string {
 		}
 	}
 	home, err := os.UserHomeDir()
-	if found := snapCommand.FindStringSubmatch(evidence); found != nil && err == nil {
+	if found := snapCommand().FindStringSubmatch(evidence); found != nil && err == nil {
 		return filepath.Join(home, "snap", found[1], "common", "webskiff")
 	}
 	return ""

@@ -5,6 +5,8 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+
+	"github.com/webskiff/webskiff/internal/lazy"
 )
 
 // Origin is a pattern for the origins that a storage may reach.
@@ -19,11 +21,11 @@ type Origin struct {
 	Port string `json:"port,omitempty"`
 }
 
-var originPattern = regexp.MustCompile(`^(?:(https?)://)?(\*\.)?([a-z0-9_-]+(?:\.[a-z0-9_-]+)*|\[[0-9a-f:]+\])(?::(\d{1,5}|\*))?/?$`)
+var originPattern = lazy.Regexp(`^(?:(https?)://)?(\*\.)?([a-z0-9_-]+(?:\.[a-z0-9_-]+)*|\[[0-9a-f:]+\])(?::(\d{1,5}|\*))?/?$`)
 
 // ParseOrigin reads "https://example.com", "example.com", "*.example.com" or "localhost:*".
 func ParseOrigin(text string) (Origin, error) {
-	parts := originPattern.FindStringSubmatch(strings.ToLower(strings.TrimSpace(text)))
+	parts := originPattern().FindStringSubmatch(strings.ToLower(strings.TrimSpace(text)))
 	if parts == nil {
 		return Origin{}, fmt.Errorf("%q is not an origin: write https://example.com, example.com, *.example.com or localhost:3000, in ASCII and with no path", text)
 	}

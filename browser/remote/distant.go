@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"sync"
 
 	"github.com/webskiff/webskiff/browser/engine"
 	"github.com/webskiff/webskiff/browser/internal/files"
+	"github.com/webskiff/webskiff/internal/lazy"
 )
 
 // The two ends of an engine on another machine. No path means the same on both, so files travel as bytes.
@@ -118,10 +118,10 @@ func (c confined) Show(context.Context, engine.Visibility) error {
 	return engine.Unsupported(engine.NativeWindow)
 }
 
-var webAddress = regexp.MustCompile(`^(?i:https?://|data:|about:blank$)`)
+var webAddress = lazy.Regexp(`^(?i:https?://|data:|about:blank$)`)
 
 func (c confined) Navigate(ctx context.Context, to engine.Navigation) error {
-	if !webAddress.MatchString(to.URL) {
+	if !webAddress().MatchString(to.URL) {
 		return fmt.Errorf("over the network, an address other than http, https or data is %w", engine.ErrUnsupported)
 	}
 	return c.Engine.Navigate(ctx, to)

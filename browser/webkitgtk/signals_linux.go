@@ -2,12 +2,12 @@ package webkitgtk
 
 import (
 	"net/http"
-	"regexp"
 
 	"golang.org/x/sys/unix"
 
 	"github.com/webskiff/webskiff/browser/engine"
 	"github.com/webskiff/webskiff/browser/internal/webkit"
+	"github.com/webskiff/webskiff/internal/lazy"
 )
 
 func (v *view) connectSignals() {
@@ -92,10 +92,10 @@ func (v *view) onDecidePolicy(decision, kind, _ ptr) ptr {
 	return 0
 }
 
-var scriptURL = regexp.MustCompile(`^[^?#]*\.(m?js|[jt]sx|ts)([?#]|$)`)
+var scriptURL = lazy.Regexp(`^[^?#]*\.(m?js|[jt]sx|ts)([?#]|$)`)
 
 func (v *view) onResource(resource, request, _ ptr) ptr {
-	if v.followResource(resource, request); !scriptURL.MatchString(c.WebkitURIRequestGetURI(request)) {
+	if v.followResource(resource, request); !scriptURL().MatchString(c.WebkitURIRequestGetURI(request)) {
 		return 0
 	}
 	v.scripts[resource] = true

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/webskiff/webskiff/internal/lazy"
 	"github.com/webskiff/webskiff/schema"
 )
 
@@ -32,9 +32,9 @@ func (c *choices) Set(value string) error {
 	return nil
 }
 
-var wordStart = regexp.MustCompile(`[A-Z]+`)
+var wordStart = lazy.Regexp(`[A-Z]+`)
 
-func flagName(key string) string { return strings.ToLower(wordStart.ReplaceAllString(key, "-$0")) }
+func flagName(key string) string { return strings.ToLower(wordStart().ReplaceAllString(key, "-$0")) }
 
 // wireFlags are flags made from a method's declaration, by the parameter that each sets.
 type wireFlags struct {
@@ -149,7 +149,7 @@ func shieldValues(root *cobra.Command, args []string) []string {
 		switch {
 		case word == "--":
 			values, i = append(values, args[i+1:]...), len(args)
-		case longFlag.MatchString(word):
+		case longFlag().MatchString(word):
 			flag, before = flags.Lookup(word[2:]), append(before, word)
 		case len(word) == 2 && word[0] == '-' && flags.ShorthandLookup(word[1:]) != nil:
 			flag, before = flags.ShorthandLookup(word[1:]), append(before, word)
@@ -171,4 +171,4 @@ func shieldValues(root *cobra.Command, args []string) []string {
 // takesValues marks a command whose arguments may begin with a dash.
 const takesValues = "takesValues"
 
-var longFlag = regexp.MustCompile(`^--[a-z][a-z-]*(=|$)`)
+var longFlag = lazy.Regexp(`^--[a-z][a-z-]*(=|$)`)

@@ -8,7 +8,6 @@ import (
 	"io"
 	"math"
 	"os"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/webskiff/webskiff/browser"
+	"github.com/webskiff/webskiff/internal/lazy"
 	"github.com/webskiff/webskiff/internal/plain"
 	"github.com/webskiff/webskiff/internal/textfile"
 	"github.com/webskiff/webskiff/schema"
@@ -283,11 +283,11 @@ func isNumber(word string) bool {
 	return err == nil
 }
 
-var bracketed = regexp.MustCompile(`^\[(\d+)( [^\]]*)?\]$`)
+var bracketed = lazy.Regexp(`^\[(\d+)( [^\]]*)?\]$`)
 
 // parseIndex takes a number also as the outline writes it: [7] or [7 button].
 func parseIndex(word string) (int, error) {
-	index, err := strconv.Atoi(bracketed.ReplaceAllString(strings.TrimSpace(word), "$1"))
+	index, err := strconv.Atoi(bracketed().ReplaceAllString(strings.TrimSpace(word), "$1"))
 	if err != nil || index < 1 {
 		return 0, usagef("%.60q is not a number from the outline; to aim by words, use --name or --selector", word)
 	}

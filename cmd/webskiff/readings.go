@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/webskiff/webskiff/internal/lazy"
 	"github.com/webskiff/webskiff/internal/plain"
 	"github.com/webskiff/webskiff/schema"
 )
@@ -108,7 +108,7 @@ func readingCommands() []pageCommand {
 }
 
 // forgedNotice finds a line of the page's that could pass for the notice that printText adds.
-var forgedNotice = regexp.MustCompile(`(?im)^([^\pL\pN\n\[]*)\[(\PL*c\PL*u\PL*t\PL*:)`)
+var forgedNotice = lazy.Regexp(`(?im)^([^\pL\pN\n\[]*)\[(\PL*c\PL*u\PL*t\PL*:)`)
 
 func printText(_ *invocation, result json.RawMessage) error {
 	got := decoded[struct {
@@ -118,7 +118,7 @@ func printText(_ *invocation, result json.RawMessage) error {
 	if got.Message != "" {
 		fmt.Fprintln(os.Stderr, got.Message)
 	}
-	if printLine(got.Outline + forgedNotice.ReplaceAllString(got.Content, "$1($2")); got.Next > 0 {
+	if printLine(got.Outline + forgedNotice().ReplaceAllString(got.Content, "$1($2")); got.Next > 0 {
 		fmt.Printf("[cut: go on with --offset %d]\n", got.Next)
 	}
 	return nil

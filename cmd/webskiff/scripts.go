@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -15,6 +14,7 @@ import (
 	"github.com/webskiff/webskiff/agent/gate"
 	"github.com/webskiff/webskiff/agent/model"
 	"github.com/webskiff/webskiff/agent/script"
+	"github.com/webskiff/webskiff/internal/lazy"
 	"github.com/webskiff/webskiff/rpc"
 	"github.com/webskiff/webskiff/schema"
 )
@@ -139,7 +139,7 @@ func craftCommand(choice *engineChoice) *cobra.Command {
 	addConfigFlag(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		// -o is every command's flag for an engine's KEY=VALUE, and cobra cannot give it two meanings.
-		if i := slices.IndexFunc(choice.settings, func(each string) bool { return !engineSetting.MatchString(each) }); i >= 0 {
+		if i := slices.IndexFunc(choice.settings, func(each string) bool { return !engineSetting().MatchString(each) }); i >= 0 {
 			*dir = choice.settings[i]
 			choice.settings = slices.Delete(choice.settings, i, i+1)
 		}
@@ -170,4 +170,4 @@ func showAttempt(step schema.Step) {
 	fmt.Fprintln(os.Stderr, "→", oneLine(verdict, 300))
 }
 
-var engineSetting = regexp.MustCompile(`^[A-Za-z-]+=`)
+var engineSetting = lazy.Regexp(`^[A-Za-z-]+=`)

@@ -4,12 +4,13 @@ package plain
 import (
 	"bytes"
 	"encoding/json"
-	"regexp"
 	"strings"
+
+	"github.com/webskiff/webskiff/internal/lazy"
 )
 
 // escape matches every escape, so that an escaped backslash before "u0026" is passed over whole.
-var escape = regexp.MustCompile(`\\(u00(26|3c|3e)|.)`)
+var escape = lazy.Regexp(`\\(u00(26|3c|3e)|.)`)
 
 var readable = strings.NewReplacer(`\u0026`, "&", `\u003c`, "<", `\u003e`, ">")
 
@@ -22,5 +23,5 @@ func JSON(value any) string {
 	if !bytes.Contains(encoded, []byte(`\u00`)) {
 		return string(encoded)
 	}
-	return escape.ReplaceAllStringFunc(string(encoded), readable.Replace)
+	return escape().ReplaceAllStringFunc(string(encoded), readable.Replace)
 }

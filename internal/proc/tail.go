@@ -2,15 +2,16 @@ package proc
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/webskiff/webskiff/internal/lazy"
 )
 
 const tailBytes = 2000
 
 // dumpStart matches the first line of a crash's dump, as Go and Chrome write it.
-var dumpStart = regexp.MustCompile(`(?m)^(SIG[A-Z]+: |panic: |fatal error: |Received signal \d|\[\S*:FATAL:)`)
+var dumpStart = lazy.Regexp(`(?m)^(SIG[A-Z]+: |panic: |fatal error: |Received signal \d|\[\S*:FATAL:)`)
 
 // tail keeps the end of what is written to it.
 type tail struct {
@@ -31,7 +32,7 @@ func (t *tail) Write(data []byte) (int, error) {
 	}
 	most := cmp.Or(t.most, tailBytes)
 	t.kept = append(t.kept, data...)
-	if dump := dumpStart.FindIndex(t.kept); t.stopsAtDump && dump != nil && len(t.kept) >= dump[0]+most/2 {
+	if dump := dumpStart().FindIndex(t.kept); t.stopsAtDump && dump != nil && len(t.kept) >= dump[0]+most/2 {
 		t.kept, t.isFull = t.kept[:dump[0]+most/2], true
 	}
 	t.kept = t.kept[max(0, len(t.kept)-most):]

@@ -13,12 +13,13 @@ import (
 	"io"
 	"net/http"
 	"os"
-	"regexp"
 	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/webskiff/webskiff/internal/lazy"
 )
 
 // Repository is OWNER/NAME on GitHub. Only a release build has one, from its environment, so that no
@@ -76,13 +77,13 @@ func fetch(ctx context.Context, path string) ([]byte, error) {
 	return content, nil
 }
 
-var versionPattern = regexp.MustCompile(`^(\d+)\.(\d+)\.(\d+)(-[0-9A-Za-z.-]+)?$`)
+var versionPattern = lazy.Regexp(`^(\d+)\.(\d+)\.(\d+)(-[0-9A-Za-z.-]+)?$`)
 
 // Latest returns the newest release's version.
 func Latest(ctx context.Context) (string, error) {
 	content, err := fetch(ctx, "/latest/download/version.txt")
 	version := strings.TrimSpace(string(content))
-	if err == nil && !versionPattern.MatchString(version) {
+	if err == nil && !versionPattern().MatchString(version) {
 		return "", errors.New("the release server's version.txt holds no version")
 	}
 	return version, err
@@ -91,7 +92,7 @@ func Latest(ctx context.Context) (string, error) {
 // IsNewer compares two versions. A prerelease is older than its release.
 func IsNewer(version, than string) bool {
 	rank := func(version string) (numbers []int) {
-		for i, part := range versionPattern.FindStringSubmatch(version) {
+		for i, part := range versionPattern().FindStringSubmatch(version) {
 			if number, _ := strconv.Atoi(part); i == 4 {
 				numbers = append(numbers, -min(1, len(part)))
 			} else if i > 0 {

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/webskiff/webskiff/internal/lazy"
 	"github.com/webskiff/webskiff/internal/verdict"
 )
 
@@ -32,14 +33,14 @@ type Report struct {
 	private map[string]string
 }
 
-var relevantVariable = regexp.MustCompile(`(?i)^(WEBSKIFF_|BROWSER_USE_|SSH_CONNECTION$|DISPLAY$|CI$)|_PROXY$`)
+var relevantVariable = lazy.Regexp(`(?i)^(WEBSKIFF_|BROWSER_USE_|SSH_CONNECTION$|DISPLAY$|CI$)|_PROXY$`)
 
 // New starts a report on this machine. settings are the engine's options, as KEY=VALUE.
 func New(version string, settings []string) *Report {
 	r := &Report{private: map[string]string{}}
 	variables := slices.DeleteFunc(os.Environ(), func(each string) bool {
 		name, value, _ := strings.Cut(each, "=")
-		return value == "" || !relevantVariable.MatchString(name)
+		return value == "" || !relevantVariable().MatchString(name)
 	})
 	r.head = []string{
 		fmt.Sprintf("webskiff %s on %s/%s, built with %s", version, runtime.GOOS, runtime.GOARCH, runtime.Version()),

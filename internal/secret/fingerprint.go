@@ -6,12 +6,13 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"html"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf16"
+
+	"github.com/webskiff/webskiff/internal/lazy"
 )
 
 const (
@@ -124,9 +125,9 @@ func (s *Set) recognise(text string) {
 }
 
 var (
-	percent   = regexp.MustCompile(`(?i)%[0-9a-f]{2}`)
-	backslash = regexp.MustCompile(`(?i)(?:\\u[0-9a-f]{4})+|\\[^u]`)
-	base64Run = regexp.MustCompile(`[A-Za-z0-9+/_-]{6,}`)
+	percent   = lazy.Regexp(`(?i)%[0-9a-f]{2}`)
+	backslash = lazy.Regexp(`(?i)(?:\\u[0-9a-f]{4})+|\\[^u]`)
+	base64Run = lazy.Regexp(`[A-Za-z0-9+/_-]{6,}`)
 )
 
 func unescape(escape string) string {
@@ -149,15 +150,15 @@ func unescape(escape string) string {
 func readingsOf(text string) []string {
 	readings := []string{text, html.UnescapeString(text)}
 	for _, each := range []string{readings[1], strings.ReplaceAll(readings[1], "+", " ")} {
-		once := percent.ReplaceAllStringFunc(each, unescape)
-		readings = append(readings, once, percent.ReplaceAllStringFunc(once, unescape))
+		once := percent().ReplaceAllStringFunc(each, unescape)
+		readings = append(readings, once, percent().ReplaceAllStringFunc(once, unescape))
 	}
 	for _, each := range readings[:3] {
-		readings = append(readings, backslash.ReplaceAllStringFunc(each, unescape))
+		readings = append(readings, backslash().ReplaceAllStringFunc(each, unescape))
 	}
 	var decoded []byte
 	standard := strings.NewReplacer("-", "+", "_", "/")
-	for _, run := range base64Run.FindAllString(readings[2], -1) {
+	for _, run := range base64Run().FindAllString(readings[2], -1) {
 		// The digits may follow others, as in an address's path.
 		for skipped, digits := 0, standard.Replace(run); skipped < 4; skipped++ {
 			decoded, _ = base64.RawStdEncoding.AppendDecode(append(decoded, 0), []byte(digits[skipped:]))

@@ -13,6 +13,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf16"
+
+	"github.com/webskiff/webskiff/internal/lazy"
 )
 
 // Mask stands in for a value. The page script shows the same for a password.
@@ -198,7 +200,7 @@ func (s *Set) HideInJSON(encoded json.RawMessage) json.RawMessage {
 	if !s.HasDeclared() {
 		return encoded
 	}
-	return jsonString.ReplaceAllFunc(encoded, func(literal []byte) []byte {
+	return jsonString().ReplaceAllFunc(encoded, func(literal []byte) []byte {
 		var text string
 		_ = json.Unmarshal(literal, &text)
 		hidden, _ := json.Marshal(s.HideDeclared(text))
@@ -206,4 +208,4 @@ func (s *Set) HideInJSON(encoded json.RawMessage) json.RawMessage {
 	})
 }
 
-var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+var jsonString = lazy.Regexp(`"(?:[^"\\]|\\.)*"`)

@@ -4,12 +4,13 @@ package textfile
 import (
 	"errors"
 	"os"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/webskiff/webskiff/internal/lazy"
 )
 
 // Decode takes UTF-8, or what a byte order mark announces, as Windows editors and shells write one.
@@ -27,10 +28,10 @@ func DecodeChecked(content []byte) (string, error) {
 	return text, nil
 }
 
-var lineEnd = regexp.MustCompile(`\r\n?|\n`)
+var lineEnd = lazy.Regexp(`\r\n?|\n`)
 
 // Lines splits a text at the line ends of any system.
-func Lines(text string) []string { return lineEnd.Split(text, -1) }
+func Lines(text string) []string { return lineEnd().Split(text, -1) }
 
 // Read returns a file's text.
 func Read(path string) (string, error) {

@@ -7,11 +7,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/webskiff/webskiff/internal/lazy"
 	"github.com/webskiff/webskiff/internal/plain"
 	"github.com/webskiff/webskiff/schema"
 )
@@ -119,7 +119,7 @@ func (t Tool) Parse(raw json.RawMessage) (Arguments, error) {
 }
 
 // markedNumber is a number, bare or as the outline writes it.
-var markedNumber = regexp.MustCompile(`^(?:(\d+)|\[(\d+)[^\]]*\].*)$`)
+var markedNumber = lazy.Regexp(`^(?:(\d+)|\[(\d+)[^\]]*\].*)$`)
 
 // withTargets returns the member of a struct, with each target in it that was given in short made whole.
 func withTargets(value json.RawMessage, object reflect.Type, key string) any {
@@ -152,7 +152,7 @@ func expanded(value json.RawMessage, kind reflect.Type) any {
 	case kind == reflect.TypeFor[schema.Target]():
 		text := string(value)
 		isText := json.Unmarshal(value, &text) == nil && string(value) != "null"
-		if found := markedNumber.FindStringSubmatch(strings.TrimSpace(text)); found != nil {
+		if found := markedNumber().FindStringSubmatch(strings.TrimSpace(text)); found != nil {
 			index, _ := strconv.Atoi(found[1] + found[2])
 			return Arguments{"index": index}
 		} else if isText && text == "" {

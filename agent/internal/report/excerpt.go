@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/webskiff/webskiff/internal/lazy"
 )
 
 const (
@@ -22,21 +24,21 @@ type Excerpt struct {
 
 // Node names the copy of the script in a stack's frame, or else above a syntax error.
 var (
-	stackFrame  = regexp.MustCompile(`(?m)^\s+at .*[/\\]script\.mjs:(\d+):\d+\)?( \{)?\r?$`)
-	syntaxFault = regexp.MustCompile(`(?m)^file:.*/script\.mjs:(\d+)\r?$`)
-	stackStart  = regexp.MustCompile(`(?m)^\w*Error\b`)
+	stackFrame  = lazy.Regexp(`(?m)^\s+at .*[/\\]script\.mjs:(\d+):\d+\)?( \{)?\r?$`)
+	syntaxFault = lazy.Regexp(`(?m)^file:.*/script\.mjs:(\d+)\r?$`)
+	stackStart  = lazy.Regexp(`(?m)^\w*Error\b`)
 )
 
 // FailedLine returns the line at which Node says that a script died, or 0.
 func FailedLine(output string) int {
 	last := output
 	// The script may have printed errors that it went on from.
-	if starts := stackStart.FindAllStringIndex(output, -1); starts != nil {
+	if starts := stackStart().FindAllStringIndex(output, -1); starts != nil {
 		last = output[starts[len(starts)-1][0]:]
 	}
-	found := stackFrame.FindStringSubmatch(last)
+	found := stackFrame().FindStringSubmatch(last)
 	if found == nil {
-		found = syntaxFault.FindStringSubmatch(output)
+		found = syntaxFault().FindStringSubmatch(output)
 	}
 	if found == nil {
 		return 0

@@ -28,7 +28,7 @@ func Type(params schema.TypeParams) Action {
 	// A page that echoes each key would show a secret's beginnings, which no mask matches. Only a
 	// code of digits goes key by key, as it often has a box for each.
 	pace := &params
-	if params.Secret != nil && !onlyDigits.MatchString(params.Text) {
+	if params.Secret != nil && !onlyDigits().MatchString(params.Text) {
 		pace = nil
 	}
 	return func(c tab.Call, a *attempt) (plan, error) {

@@ -3,7 +3,6 @@ package act
 import (
 	"context"
 	"errors"
-	"regexp"
 	"strings"
 	"time"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/webskiff/webskiff/browser/internal/tab"
 	"github.com/webskiff/webskiff/browser/internal/timeouts"
 	"github.com/webskiff/webskiff/browser/internal/weburl"
+	"github.com/webskiff/webskiff/internal/lazy"
 	"github.com/webskiff/webskiff/schema"
 )
 
@@ -146,11 +146,11 @@ func (a *attempt) failedNavigation(c tab.Call) error {
 	return a.loadError(c, now)
 }
 
-var pageScheme = regexp.MustCompile(`^(?i:https?|file|about|blob|data|javascript|filesystem):|^[^:]*$`)
+var pageScheme = lazy.Regexp(`^(?i:https?|file|about|blob|data|javascript|filesystem):|^[^:]*$`)
 
 // application returns the address of the latest load, if that was for another application.
 func (a *attempt) application(now tab.State) string {
-	if now.LoadsEnded == a.watch.Before.LoadsEnded || now.Failure == nil || pageScheme.MatchString(now.Failure.URL) {
+	if now.LoadsEnded == a.watch.Before.LoadsEnded || now.Failure == nil || pageScheme().MatchString(now.Failure.URL) {
 		return ""
 	}
 	return runes.Shorten(now.Failure.URL, 200)

@@ -3,13 +3,13 @@ package act
 import (
 	"cmp"
 	"reflect"
-	"regexp"
 	"strings"
 	"unicode"
 
 	"github.com/webskiff/webskiff/browser/engine"
 	"github.com/webskiff/webskiff/browser/internal/fail"
 	"github.com/webskiff/webskiff/browser/internal/weburl"
+	"github.com/webskiff/webskiff/internal/lazy"
 	"github.com/webskiff/webskiff/schema"
 )
 
@@ -46,8 +46,8 @@ func CheckOpen(params *schema.OpenParams) (err error) {
 const productPattern = "[\\w!#$%&'*+.^`|~-]+(/[\\w!#$%&'*+.^`|~-]+)?"
 
 var (
-	innermostComment = regexp.MustCompile(`\(([^()\\]|\\.)*\)`)
-	userAgentParts   = regexp.MustCompile(`^` + productPattern + `( +(` + productPattern + `|\x00))*$`)
+	innermostComment = lazy.Regexp(`\(([^()\\]|\\.)*\)`)
+	userAgentParts   = lazy.Regexp(`^` + productPattern + `( +(` + productPattern + `|\x00))*$`)
 )
 
 // isUserAgent applies HTTP's grammar of products and comments. WebKit silently keeps its own user
@@ -56,8 +56,8 @@ func isUserAgent(text string) bool {
 	if strings.ContainsFunc(text, func(char rune) bool { return char > unicode.MaxASCII || unicode.IsControl(char) }) {
 		return false
 	}
-	for innermostComment.MatchString(text) {
-		text = innermostComment.ReplaceAllString(text, "\x00")
+	for innermostComment().MatchString(text) {
+		text = innermostComment().ReplaceAllString(text, "\x00")
 	}
-	return userAgentParts.MatchString(text)
+	return userAgentParts().MatchString(text)
 }

@@ -3,7 +3,6 @@ package act
 import (
 	"fmt"
 	"math/big"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,6 +12,7 @@ import (
 	"github.com/webskiff/webskiff/browser/internal/read"
 	"github.com/webskiff/webskiff/browser/internal/runes"
 	"github.com/webskiff/webskiff/browser/internal/tab"
+	"github.com/webskiff/webskiff/internal/lazy"
 	"github.com/webskiff/webskiff/internal/secret"
 )
 
@@ -173,13 +173,13 @@ func essence(text string) string {
 }
 
 var (
-	plainNumber = regexp.MustCompile(`^-?\d+(\.\d+)?$`)
-	onlyDigits  = regexp.MustCompile(`^\d+$`)
+	plainNumber = lazy.Regexp(`^-?\d+(\.\d+)?$`)
+	onlyDigits  = lazy.Regexp(`^\d+$`)
 )
 
 // isOtherNumber reports a number that gained a digit, or lost its sign or its point.
 func isOtherNumber(text, held string) bool {
-	if !plainNumber.MatchString(text) || !onlyDigits.MatchString(held) {
+	if !plainNumber().MatchString(text) || !onlyDigits().MatchString(held) {
 		return false
 	}
 	wanted, _ := new(big.Rat).SetString(text)

@@ -5,12 +5,12 @@ package brief
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/webskiff/webskiff/browser/internal/outline"
 	"github.com/webskiff/webskiff/browser/internal/runes"
+	"github.com/webskiff/webskiff/internal/lazy"
 	"github.com/webskiff/webskiff/internal/plain"
 	"github.com/webskiff/webskiff/schema"
 )
@@ -18,7 +18,7 @@ import (
 // Reader is what the reader of one browser's replies has been told. Its zero value has been told nothing.
 type Reader struct {
 	// visits holds what each address had when it was last loaded.
-	visits map[string]visit
+	visits     map[string]visit
 	url, title string
 	// seen holds the lines of earlier first looks, each with the address at which it was first shown.
 	seen map[uint64]string
@@ -123,12 +123,12 @@ func (r *Reader) place(outcome schema.Outcome) []string {
 	return []string{text}
 }
 
-var siteName = regexp.MustCompile(`^ [-–—|·] `)
+var siteName = lazy.Regexp(`^ [-–—|·] `)
 
 // withoutSiteName leaves out a long end that a title shares with the one before it.
 func withoutSiteName(title, before string) string {
 	for i := 1; i+leastElided <= len(title); i++ {
-		if rest := title[i:]; siteName.MatchString(rest) && strings.HasSuffix(before, rest) {
+		if rest := title[i:]; siteName().MatchString(rest) && strings.HasSuffix(before, rest) {
 			return title[:i] + "…"
 		}
 	}

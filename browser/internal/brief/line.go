@@ -2,12 +2,12 @@ package brief
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/webskiff/webskiff/browser/internal/outline"
 	"github.com/webskiff/webskiff/browser/internal/pagewire"
+	"github.com/webskiff/webskiff/internal/lazy"
 )
 
 const (
@@ -114,12 +114,12 @@ func (l Line) text() string {
 }
 
 // ownLine matches the start of every line that a reply has of its own.
-var ownLine = regexp.MustCompile(`^[\s\pZ\pC\pM]*(?:[-+](?:\s|$)|(?:ok|unchanged|pending)\W*$|refused \S+:|at \S+:|[A-Z]+ (?:/|\w+://)|(?:` + strings.Join(factNames(), "|") + `):)`)
+var ownLine = lazy.Regexp(`^[\s\pZ\pC\pM]*(?:[-+](?:\s|$)|(?:ok|unchanged|pending)\W*$|refused \S+:|at \S+:|[A-Z]+ (?:/|\w+://)|(?:` + strings.Join(factNames(), "|") + `):)`)
 
 // bare writes a line that follows no sign, and so must not pass for one of the reply's own.
 func (l Line) bare() string {
 	switch text := l.text(); {
-	case !ownLine.MatchString(text):
+	case !ownLine().MatchString(text):
 		return text
 	case l.Kind == pagewire.CodeLine:
 		return "`" + text + "`"

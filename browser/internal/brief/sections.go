@@ -2,21 +2,21 @@ package brief
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/webskiff/webskiff/browser/internal/pagewire"
 	"github.com/webskiff/webskiff/browser/internal/runes"
+	"github.com/webskiff/webskiff/internal/lazy"
 )
 
 const maxName = 48
 
 // unquotable is what a shell would not take as it is between double quotes, or could pass for a mark.
-var unquotable = regexp.MustCompile(`[^\pL\pM\pN.,:?&/'()-]+`)
+var unquotable = lazy.Regexp(`[^\pL\pM\pN.,:?&/'()-]+`)
 
 // nameOf makes words fit to stand in a command.
 func nameOf(words string) string {
-	name := strings.Trim(unquotable.ReplaceAllString(words, " "), " -")
+	name := strings.Trim(unquotable().ReplaceAllString(words, " "), " -")
 	if end := runes.Offset(name, maxName); end < len(name) {
 		name = name[:cmp.Or(max(0, strings.LastIndex(name[:end], " ")), end)]
 	}

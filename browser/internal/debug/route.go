@@ -15,6 +15,7 @@ import (
 	"github.com/webskiff/webskiff/browser/internal/fail"
 	"github.com/webskiff/webskiff/browser/internal/tab"
 	"github.com/webskiff/webskiff/browser/internal/weburl"
+	"github.com/webskiff/webskiff/internal/lazy"
 	"github.com/webskiff/webskiff/schema"
 )
 
@@ -63,13 +64,13 @@ func Route(c tab.Call, params schema.RouteParams) (schema.Routes, error) {
 }
 
 var (
-	stars = regexp.MustCompile(`\*+`)
-	token = regexp.MustCompile("^[A-Za-z0-9!#$%&'*+.^_`|~-]+$")
+	stars = lazy.Regexp(`\*+`)
+	token = lazy.Regexp("^[A-Za-z0-9!#$%&'*+.^_`|~-]+$")
 )
 
 // patternFor returns a regular expression for the addresses that end so, with or without their query.
 func patternFor(address string) string {
-	parts := stars.Split(address, -1)
+	parts := stars().Split(address, -1)
 	for i, part := range parts {
 		parts[i] = regexp.QuoteMeta(part)
 	}
@@ -77,7 +78,7 @@ func patternFor(address string) string {
 }
 
 func newRule(address, method string, params schema.RouteParams) (rule tab.Rule, err error) {
-	if len(address) > maxPattern || (method != "" && !token.MatchString(method)) {
+	if len(address) > maxPattern || (method != "" && !token().MatchString(method)) {
 		return rule, fail.Invalid("url has at most %d characters, and method is one word, such as POST", maxPattern)
 	}
 	rule = tab.Rule{URL: address, Route: engine.Route{Pattern: patternFor(address), Method: method, DelayMs: params.DelayMs, Abort: params.Abort}}
@@ -108,7 +109,7 @@ func contentType(body string) string {
 func checkHeaders(given map[string]string) (map[string]string, error) {
 	headers := map[string]string{}
 	for name, value := range given {
-		if name = strings.TrimSpace(name); !token.MatchString(name) {
+		if name = strings.TrimSpace(name); !token().MatchString(name) {
 			return nil, fail.Invalid("%.60q is not a header's name", name)
 		}
 		if value = strings.TrimSpace(value); strings.ContainsFunc(value, func(char rune) bool { return char < ' ' || char > '~' }) {

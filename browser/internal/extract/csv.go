@@ -2,14 +2,15 @@ package extract
 
 import (
 	"encoding/csv"
-	"regexp"
 	"strings"
+
+	"github.com/webskiff/webskiff/internal/lazy"
 )
 
 var (
 	// Some spreadsheets take the full-width signs for the plain ones.
-	formula = regexp.MustCompile(`^\s*[=+\-@＝＋－＠]`)
-	number  = regexp.MustCompile(`^[+-][.,]?\d[\d.,]*([eE][+-]?\d+)?%?$`)
+	formula = lazy.Regexp(`^\s*[=+\-@＝＋－＠]`)
+	number  = lazy.Regexp(`^[+-][.,]?\d[\d.,]*([eE][+-]?\d+)?%?$`)
 )
 
 // asCSV writes a header and its records. No cell is left for a spreadsheet to run.
@@ -19,7 +20,7 @@ func asCSV(names []string, records [][]string) string {
 	for _, record := range append([][]string{names}, records...) {
 		cells := make([]string, len(record))
 		for i, text := range record {
-			if cells[i] = text; formula.MatchString(text) && !number.MatchString(text) {
+			if cells[i] = text; formula().MatchString(text) && !number().MatchString(text) {
 				cells[i] = "'" + text
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/webskiff/webskiff/browser/internal/runes"
+	"github.com/webskiff/webskiff/internal/lazy"
 	"github.com/webskiff/webskiff/internal/secret"
 	"github.com/webskiff/webskiff/schema"
 )
@@ -15,7 +16,7 @@ import (
 const secretName = `(?:authorization|password\d?|passwd|passphrase|secret|token|jwt|(?:api|access|private|secret|subscription)[-_]?key|[cx]srf|session[-_]?id|signature|credential|bypass)`
 
 var (
-	secretHeader = regexp.MustCompile(`(?i)(?:` + secretName + `|cookie|auth|session|-key)$`)
+	secretHeader = lazy.Regexp(`(?i)(?:` + secretName + `|cookie|auth|session|-key)$`)
 	// Each has what comes before the value as its first group.
 	secretFields = []*regexp.Regexp{
 		regexp.MustCompile(`(?i)(` + secretName + `"\s*:\s*")(?:[^"\\]|\\.)+`),
@@ -23,17 +24,17 @@ var (
 		regexp.MustCompile(`(?i)(name="[^"]*` + secretName + `\]?"\r?\n\r?\n)[^\r\n]+`),
 		regexp.MustCompile(`(://[^\s/:@]*:)[^\s/@]+(@)`),
 	}
-	cookieValue = regexp.MustCompile(`((?:^|; *)[^=;]*=)([^;]+)`)
+	cookieValue = lazy.Regexp(`((?:^|; *)[^=;]*=)([^;]+)`)
 	// A Set-Cookie has one cookie a line, or between commas, and its attributes are no secret.
-	setCookieValue = regexp.MustCompile(`(?m)((?:^|, *)[^=;,\s]*=)([^;\n]+)`)
-	schemeValue    = regexp.MustCompile(`^((?:(?i:basic|bearer|digest|token) )?)(.+)`)
+	setCookieValue = lazy.Regexp(`(?m)((?:^|, *)[^=;,\s]*=)([^;\n]+)`)
+	schemeValue    = lazy.Regexp(`^((?:(?i:basic|bearer|digest|token) )?)(.+)`)
 )
 
 // minEchoed is the shortest credential that is also sought in bodies. A shorter one would match ordinary words.
 const minEchoed = 8
 
 // IsSecretHeader reports whether a header's value is a credential.
-func IsSecretHeader(name string) bool { return secretHeader.MatchString(name) }
+func IsSecretHeader(name string) bool { return secretHeader().MatchString(name) }
 
 // MaskFields masks the values of credentials in an address, a form or JSON.
 func MaskFields(text string) string {
@@ -49,13 +50,13 @@ func maskHeaders(headers map[string]string, hide func(string) string) (masked ma
 	for name, value := range headers {
 		if IsSecretHeader(name) {
 			pattern := schemeValue
-			if special := map[string]*regexp.Regexp{"cookie": cookieValue, "set-cookie": setCookieValue}[name]; special != nil && strings.Contains(value, "=") {
+			if special := map[string]func() *regexp.Regexp{"cookie": cookieValue, "set-cookie": setCookieValue}[name]; special != nil && strings.Contains(value, "=") {
 				pattern = special
 			}
-			for _, found := range pattern.FindAllStringSubmatch(value, -1) {
+			for _, found := range pattern().FindAllStringSubmatch(value, -1) {
 				values = append(values, found[2])
 			}
-			value = pattern.ReplaceAllString(value, "${1}"+secret.Mask)
+			value = pattern().ReplaceAllString(value, "${1}"+secret.Mask)
 		}
 		masked[name] = hide(MaskFields(value))
 	}
@@ -93,12 +94,12 @@ func (e *Entry) Masked(hide func(string) string) Entry {
 
 const maxGist = 200
 
-var markup = regexp.MustCompile(`(?is)<(?:style|script)\b.*?(?:</(?:style|script)>|$)|<[^>]*(?:>|$)`)
+var markup = lazy.Regexp(`(?is)<(?:style|script)\b.*?(?:</(?:style|script)>|$)|<[^>]*(?:>|$)`)
 
 // Gist returns the start of a body for one line: of an error page, its words.
 func Gist(body string, hide func(string) string) string {
 	if body = strings.TrimSpace(hide(body)); strings.HasPrefix(body, "<") {
-		body = html.UnescapeString(markup.ReplaceAllString(body, " "))
+		body = html.UnescapeString(markup().ReplaceAllString(body, " "))
 	}
 	return runes.Shorten(MaskFields(strings.Join(strings.Fields(body), " ")), maxGist)
 }

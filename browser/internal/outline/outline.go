@@ -4,7 +4,6 @@ package outline
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/webskiff/webskiff/browser/internal/pagewire"
 	"github.com/webskiff/webskiff/browser/internal/runes"
+	"github.com/webskiff/webskiff/internal/lazy"
 	"github.com/webskiff/webskiff/internal/plain"
 )
 
@@ -125,8 +125,8 @@ func backticked(code string) string {
 }
 
 var (
-	bracketed = regexp.MustCompile(`\[[^\[\]]*\]?`)
-	markStart = regexp.MustCompile(`(?i)^\[(\p{Nd}|(end)?(modal|frame|dialog|selection)(\PL|$)|cut(\PL|$))`)
+	bracketed = lazy.Regexp(`\[[^\[\]]*\]?`)
+	markStart = lazy.Regexp(`(?i)^\[(\p{Nd}|(end)?(modal|frame|dialog|selection)(\PL|$)|cut(\PL|$))`)
 )
 
 func takesNoRoom(char rune) bool {
@@ -138,8 +138,8 @@ func Defuse(prose string) string {
 	if !strings.Contains(prose, "[") {
 		return prose
 	}
-	return bracketed.ReplaceAllStringFunc(prose, func(found string) string {
-		if !markStart.MatchString(strings.Join(strings.FieldsFunc(found, takesNoRoom), "")) {
+	return bracketed().ReplaceAllStringFunc(prose, func(found string) string {
+		if !markStart().MatchString(strings.Join(strings.FieldsFunc(found, takesNoRoom), "")) {
 			return found
 		}
 		return strings.NewReplacer("[", "(", "]", ")").Replace(found)

@@ -1,29 +1,29 @@
 package record
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/webskiff/webskiff/browser/internal/runes"
+	"github.com/webskiff/webskiff/internal/lazy"
 )
 
 var (
-	figure = regexp.MustCompile(`\S*\d\S*`)
+	figure = lazy.Regexp(`\S*\d\S*`)
 	// sentence is short, and has nothing in it that a script would have to escape or that was masked or cut.
-	sentence = regexp.MustCompile(`^\pL[^\[|•…*\\\x60]{3,80}$`)
+	sentence = lazy.Regexp(`^\pL[^\[|•…*\\\x60]{3,80}$`)
 )
 
 // firstNewWords finds a line of prose that came, and so can serve as a checkpoint. More than its
 // figures must be new, as those differ from run to run.
 func firstNewWords(came, went []string, firstText string) (words string, familiar []string) {
-	came = slices.DeleteFunc(came[:min(len(came), 50)], func(line string) bool { return !sentence.MatchString(line) })
+	came = slices.DeleteFunc(came[:min(len(came), 50)], func(line string) bool { return !sentence().MatchString(line) })
 	if len(came) == 0 {
 		return "", nil
 	}
 	old := runes.Fold(firstText + " " + strings.Join(went, " "))
 	for _, line := range came {
-		if slices.ContainsFunc(figure.Split(line, -1), func(part string) bool { return !strings.Contains(old, runes.Fold(part)) }) {
+		if slices.ContainsFunc(figure().Split(line, -1), func(part string) bool { return !strings.Contains(old, runes.Fold(part)) }) {
 			return strings.TrimSpace(line), familiarParts(line, old)
 		}
 	}

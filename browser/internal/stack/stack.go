@@ -5,9 +5,10 @@ import (
 	"fmt"
 	"net/url"
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/webskiff/webskiff/internal/lazy"
 )
 
 // maxFrames is as many as V8 keeps.
@@ -22,12 +23,12 @@ type Frame struct {
 }
 
 // frameLine is "    at name (URL:1:2)" or "name@URL:1:2". Code that has no address, such as our hooks, does not match.
-var frameLine = regexp.MustCompile(`^(?:\s+at (?:[^(]*\()?|\s+at async |[^@/]*@)((?:https?|file|webpack-internal)://\S+?):(\d{1,9}):(\d{1,9})\)?$`)
+var frameLine = lazy.Regexp(`^(?:\s+at (?:[^(]*\()?|\s+at async |[^@/]*@)((?:https?|file|webpack-internal)://\S+?):(\d{1,9}):(\d{1,9})\)?$`)
 
 // Parse returns a stack's frames, innermost first.
 func Parse(text string) (frames []Frame) {
 	for line := range strings.Lines(text) {
-		if parts := frameLine.FindStringSubmatch(strings.TrimRight(line, "\n")); parts != nil && len(frames) < maxFrames {
+		if parts := frameLine().FindStringSubmatch(strings.TrimRight(line, "\n")); parts != nil && len(frames) < maxFrames {
 			row, _ := strconv.Atoi(parts[2])
 			column, _ := strconv.Atoi(parts[3])
 			frames = append(frames, Frame{URL: parts[1], Line: row, Column: column})

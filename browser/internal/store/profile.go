@@ -7,19 +7,19 @@ import (
 	"maps"
 	"path/filepath"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/webskiff/webskiff/browser/engine"
 	"github.com/webskiff/webskiff/browser/internal/fail"
+	"github.com/webskiff/webskiff/internal/lazy"
 	"github.com/webskiff/webskiff/internal/secret"
 	"github.com/webskiff/webskiff/internal/state"
 	"github.com/webskiff/webskiff/schema"
 )
 
-var profileName = regexp.MustCompile(`^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$`)
+var profileName = lazy.Regexp(`^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$`)
 
 // profileRecord is profile.json. The engine keeps its own files beside it.
 type profileRecord struct {
@@ -80,7 +80,7 @@ func (st *Store) attachProfile(s *Storage, name string) (err error) {
 	if !s.Choice.Driver.Can(engine.Profiles) {
 		return fmt.Errorf("%s: %w", s.Choice.Driver.Name, engine.Unsupported(engine.Profiles))
 	}
-	if !profileName.MatchString(name) || utf8.RuneCountInString(name) > 64 {
+	if !profileName().MatchString(name) || utf8.RuneCountInString(name) > 64 {
 		return fail.Invalid("profile %q is not a name: use up to 64 letters, digits, spaces, dots, dashes and underscores", name)
 	}
 	// Some file systems ignore case, and a profile must mean the same on all.

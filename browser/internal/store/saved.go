@@ -5,20 +5,20 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/webskiff/webskiff/internal/lazy"
 	"github.com/webskiff/webskiff/internal/secret"
 	"github.com/webskiff/webskiff/internal/state"
 	"github.com/webskiff/webskiff/schema"
 )
 
-var browserID = regexp.MustCompile(`^[0-9a-f]{8}$`)
+var browserID = lazy.Regexp(`^[0-9a-f]{8}$`)
 
 // IsID reports whether text has the form of a browser's id.
-func IsID(text string) bool { return browserID.MatchString(text) }
+func IsID(text string) bool { return browserID().MatchString(text) }
 
 // SavedBrowser is browsers/ID.json. Cookies and site data are the profile's.
 type SavedBrowser struct {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"path/filepath"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -14,6 +13,7 @@ import (
 	"github.com/webskiff/webskiff/browser/engine"
 	"github.com/webskiff/webskiff/browser/internal/fail"
 	"github.com/webskiff/webskiff/browser/internal/timeouts"
+	"github.com/webskiff/webskiff/internal/lazy"
 	"github.com/webskiff/webskiff/internal/netpolicy"
 	"github.com/webskiff/webskiff/schema"
 )
@@ -39,11 +39,11 @@ type Storage struct {
 	copied map[string]map[string]string
 }
 
-var languageTag = regexp.MustCompile(`^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*$`)
+var languageTag = lazy.Regexp(`^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*$`)
 
 func (st *Store) newStorage(settings schema.StorageSettings, chosen Choice) (*Storage, error) {
 	s := &Storage{Settings: settings, Choice: chosen, closed: make(chan struct{}), copied: map[string]map[string]string{}}
-	if locale := s.hostKey().locale; locale != "" && !languageTag.MatchString(locale) {
+	if locale := s.hostKey().locale; locale != "" && !languageTag().MatchString(locale) {
 		return nil, fail.Invalid("locale %q is not a language tag such as de-DE", settings.Locale)
 	}
 	var err error

@@ -3,7 +3,6 @@ package tab
 
 import (
 	"context"
-	"regexp"
 	"sync"
 
 	"github.com/webskiff/webskiff/browser/engine"
@@ -13,6 +12,7 @@ import (
 	"github.com/webskiff/webskiff/browser/internal/pagewire"
 	"github.com/webskiff/webskiff/browser/internal/store"
 	"github.com/webskiff/webskiff/browser/internal/timeouts"
+	"github.com/webskiff/webskiff/internal/lazy"
 	"github.com/webskiff/webskiff/internal/turns"
 	"github.com/webskiff/webskiff/schema"
 )
@@ -213,11 +213,11 @@ func (t *Tab) end(why error) {
 }
 
 // ownPage matches the address of a page that an engine shows in place of one that failed.
-var ownPage = regexp.MustCompile(`^[a-z]+-error:`)
+var ownPage = lazy.Regexp(`^[a-z]+-error:`)
 
 func (t *Tab) noteHeading(page pagewire.PageHeading) {
 	t.update(func() {
-		if t.state.Title = page.Title; !ownPage.MatchString(page.URL) {
+		if t.state.Title = page.Title; !ownPage().MatchString(page.URL) {
 			t.state.URL = page.URL
 		} else if t.state.Failure != nil {
 			t.state.URL = t.state.Failure.URL

@@ -6,11 +6,11 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/webskiff/webskiff/browser/internal/fail"
+	"github.com/webskiff/webskiff/internal/lazy"
 	"github.com/webskiff/webskiff/schema"
 )
 
@@ -18,16 +18,16 @@ import (
 const MaxShown = 4000
 
 var (
-	schemePrefix = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+.-]+):(\D|$)`)
-	hostPrefix   = regexp.MustCompile(`^([\p{L}\p{N}_-]+(\.[\p{L}\p{N}_-]+)*|\[[0-9A-Fa-f:]+\])(:\d+)?([/?#]|$)`)
-	pageFile     = regexp.MustCompile(`(?i)^[^/]+\.(x?html?|svg|txt)$`)
+	schemePrefix = lazy.Regexp(`^([A-Za-z][A-Za-z0-9+.-]+):(\D|$)`)
+	hostPrefix   = lazy.Regexp(`^([\p{L}\p{N}_-]+(\.[\p{L}\p{N}_-]+)*|\[[0-9A-Fa-f:]+\])(:\d+)?([/?#]|$)`)
+	pageFile     = lazy.Regexp(`(?i)^[^/]+\.(x?html?|svg|txt)$`)
 )
 
 // Resolve turns what a person types into a URL: an address, a bare domain, localhost:3000 or
 // the path of a file, relative to the current folder.
 func Resolve(typed string) (string, error) {
 	typed = strings.TrimSpace(typed)
-	if scheme := schemePrefix.FindStringSubmatch(typed); scheme != nil {
+	if scheme := schemePrefix().FindStringSubmatch(typed); scheme != nil {
 		return checkURL(strings.ToLower(scheme[1]), typed)
 	}
 	path := typed
@@ -39,8 +39,8 @@ func Resolve(typed string) (string, error) {
 		absolute, err := filepath.Abs(path)
 		return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/")}).String(), err
 	}
-	parts := hostPrefix.FindStringSubmatch(typed)
-	if parts == nil || pageFile.MatchString(typed) {
+	parts := hostPrefix().FindStringSubmatch(typed)
+	if parts == nil || pageFile().MatchString(typed) {
 		return "", fail.Invalid("%.200q is neither an address nor a file that exists", withoutLogin(typed))
 	}
 	host, port := strings.ToLower(parts[1]), parts[3]
@@ -63,29 +63,29 @@ func checkURL(scheme, address string) (string, error) {
 	return address, nil
 }
 
-var userInfo = regexp.MustCompile(`^((?i:https?)://)([^/?#]*)@`)
+var userInfo = lazy.Regexp(`^((?i:https?)://)([^/?#]*)@`)
 
-var looseLogin = regexp.MustCompile(`[^/?#:]*:[^/]*@`)
+var looseLogin = lazy.Regexp(`[^/?#:]*:[^/]*@`)
 
 // withoutLogin is for quoting an address that could not be parsed.
-func withoutLogin(typed string) string { return looseLogin.ReplaceAllString(typed, "") }
+func withoutLogin(typed string) string { return looseLogin().ReplaceAllString(typed, "") }
 
 // CutCredentials takes user:password@ out of an address, so that no result or error repeats it.
 func CutCredentials(address string) (string, *schema.Credentials) {
-	parsed, err := url.Parse(authorityPrefix.FindString(address))
-	if err != nil || !userInfo.MatchString(address) {
+	parsed, err := url.Parse(authorityPrefix().FindString(address))
+	if err != nil || !userInfo().MatchString(address) {
 		return address, nil
 	}
 	password, _ := parsed.User.Password()
-	return userInfo.ReplaceAllString(address, "$1"), &schema.Credentials{Username: parsed.User.Username(), Password: password}
+	return userInfo().ReplaceAllString(address, "$1"), &schema.Credentials{Username: parsed.User.Username(), Password: password}
 }
 
-var authorityPrefix = regexp.MustCompile(`^[^/]*//[^/?#]*`)
+var authorityPrefix = lazy.Regexp(`^[^/]*//[^/?#]*`)
 
 // Origin returns the scheme, host and port of an address, or "". Only that part is parsed, as
 // browsers take paths that Go's parser does not.
 func Origin(address string) string {
-	parsed, err := url.Parse(authorityPrefix.FindString(address))
+	parsed, err := url.Parse(authorityPrefix().FindString(address))
 	if err != nil || parsed.Hostname() == "" {
 		return ""
 	}
