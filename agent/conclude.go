@@ -47,6 +47,12 @@ func (q *quotes) UnmarshalJSON(data []byte) error {
 	return err
 }
 
+func (r *run) readWholePage(ctx context.Context) {
+	if look, err := schema.PageLook.Call(ctx, r.browsers, schema.LookParams{Call: schema.Call{Browser: r.page, ForModel: true}, MaxChars: new(1)}); err == nil {
+		r.record.noteRead(look.Place, look.Words, messageOf(look.Dialog))
+	}
+}
+
 func (r *run) conclude(ctx context.Context, arguments json.RawMessage) (observation, error) {
 	var claimed claim
 	err := json.Unmarshal(arguments, &claimed)
@@ -57,6 +63,10 @@ func (r *run) conclude(ctx context.Context, arguments json.RawMessage) (observat
 		return observation{ok: true}, end(claimed.Status, "%s", cmp.Or(claimed.Answer, "the model gave no reason"))
 	}
 	faults := r.awaitEffects(ctx, claimed)
+	if r.record.changes > 0 && len(claimed.Evidence) > 0 {
+		// A quote may join a line that changed to one beside it, which no diff has given together.
+		r.readWholePage(ctx)
+	}
 	arrived, err := r.hasArrived(ctx)
 	if err != nil {
 		return observation{}, err

@@ -178,9 +178,7 @@ func (r *run) concludeReplay(ctx context.Context, returned json.RawMessage) (str
 
 // readForReplay reads the whole page, as no model is there to ask for the part that it needs.
 func (r *run) readForReplay(ctx context.Context) {
-	if look, err := schema.PageLook.Call(ctx, r.browsers, schema.LookParams{Call: schema.Call{Browser: r.page, ForModel: true}, MaxChars: new(1)}); err == nil {
-		r.record.noteRead(look.Place, look.Words, messageOf(look.Dialog))
-	}
+	r.readWholePage(ctx)
 	r.notePage(ctx)
 }
 

@@ -213,6 +213,14 @@ test('a wrong quote goes back to be corrected, and a quote needs no address', as
   assert.deepEqual(result.evidence, [{ quote: 'version: 0.28.1', url: `${url}/httpx` }]);
 });
 
+test('a quote may join a changed line to its label', async (t) => {
+  const { run } = await trial(
+    t,
+    `<p>Total units<p id=sum>400</p><button onclick="sum.textContent = 1140">West</button>`,
+  );
+  ended(await run([click('West'), done('Total units 1140')]), 'complete');
+});
+
 test('replies are brief, and a quote from a part that was folded still counts', async (t) => {
   const terms = Array.from({ length: 200 }, (_, i) => `<p>Clause ${i} says much the same as the one before it.`);
   const { skiff, url, run } = await trial(

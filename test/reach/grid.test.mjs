@@ -73,7 +73,9 @@ test('an idle session outlasts the idle limit of its node, and kill -9 of the se
   const page = await skiff.open(site.url);
   // A session that nobody uses shows when the node has cleared out.
   const body = JSON.stringify({
-    capabilities: { alwaysMatch: { browserName: 'chrome', 'goog:chromeOptions': { args: ['--headless'] } } },
+    capabilities: {
+      alwaysMatch: { browserName: 'chrome', 'goog:chromeOptions': { args: ['--headless', '--no-sandbox'] } },
+    },
   });
   assert((await fetch(`${grid.url}/session`, { method: 'POST', body })).ok);
   while ((await grid.sessions()).length > 1) await setTimeout(500);
@@ -87,7 +89,7 @@ test('large files travel both ways, and allowedOrigins holds', async (t) => {
   const [bytes, dir] = [randomBytes(5_000_000), scratch()];
   writeFileSync(join(dir, 'sent.bin'), bytes);
   const site = await serve(t, {
-    'index.html': `<input type=file aria-label=Attach onchange="out.href = URL.createObjectURL(files[0])">
+    'index.html': `<input type=file aria-label=Attach onchange="out.href = window.URL.createObjectURL(files[0])">
       <a id=out href=# download=back.bin>Save</a> <a href=empty>Empty</a>`,
     empty: (_, response) => response.writeHead(200, { 'Content-Disposition': 'attachment; filename=none.txt' }).end(),
   });

@@ -70,7 +70,8 @@ type Message struct {
 	Token string `json:"token,omitempty"`
 	// Origin comes with the token.
 	Origin string `json:"origin,omitempty"`
-	// Console is a level, a space, and what the page logged.
+	// Console is what the page logged, at Level.
+	Level   string `json:"level,omitempty"`
 	Console string `json:"console,omitempty"`
 	// Stack comes with an error on the console, as the engine wrote it.
 	Stack   string          `json:"stack,omitempty"`

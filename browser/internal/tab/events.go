@@ -97,9 +97,9 @@ func (t *Tab) takeMessage(event engine.Event) {
 		audience.Hear(t, sender, *message.ForPerson)
 	}
 	t.console.Total += message.Dropped
-	if level, text, ok := strings.Cut(message.Console, " "); ok {
+	if message.Level != "" {
 		kept := t.console.Messages[max(0, len(t.console.Messages)+1-maxConsoleMessages):]
-		t.console.Messages = append(kept, schema.ConsoleMessage{Level: level, Text: text})
+		t.console.Messages = append(kept, schema.ConsoleMessage{Level: message.Level, Text: message.Console})
 		t.traces = append(t.traces[len(t.traces)-len(kept):], newTrace(sender, t.state.URL, message.Stack))
 		t.console.Total++
 	}

@@ -423,7 +423,8 @@ export interface Message {
   token?: string;
   /** Origin comes with the token. */
   origin?: string;
-  /** Console is a level, a space, and what the page logged. */
+  /** Console is what the page logged, at Level. */
+  level?: string;
   console?: string;
   /** Stack comes with an error on the console, as the engine wrote it. */
   stack?: string;

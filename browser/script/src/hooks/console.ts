@@ -23,7 +23,7 @@ function stackOf(value: unknown): string {
 }
 
 function reportUncaught(text: string, stack: string): void {
-  tell('console', `error ${text}${APART}${stack}`);
+  tell('console', `${text}${APART}error${APART}${stack}`);
   if (isWatched(currentCause())) tell('problem', text + APART + stack);
 }
 
@@ -43,13 +43,13 @@ function onRejection(event: Event): void {
 export function hookConsole(): void {
   for (const level of ['debug', 'log', 'info', 'warn', 'error']) {
     hookMethod(console, level, (call, _self, args) => {
-      let text = `${level} `;
+      let text = '';
       let stack = '';
       for (let i = 0; i < args.length; i++) {
         text += (i > 0 ? ' ' : '') + show(args[i]);
         stack ||= stackOf(args[i]);
       }
-      tell('console', text + APART + (stack || (level === 'error' ? stackOf(new Error()) : '')));
+      tell('console', text + APART + level + APART + (stack || (level === 'error' ? stackOf(new Error()) : '')));
       return call();
     });
   }

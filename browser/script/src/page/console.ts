@@ -26,8 +26,9 @@ function endSecond(): void {
 export function forwardConsole(): void {
   onNews('console', (detail) => {
     if (sent === 0) setTimeout(endSecond, 1000);
-    const [text, stack] = parted(detail);
-    if (held.push({ console: shorten(text, MAX_TEXT), stack }) > MAX_HELD) {
+    const [said, stack] = parted(detail);
+    const [text, level] = parted(said);
+    if (held.push({ level, console: shorten(text, MAX_TEXT), stack }) > MAX_HELD) {
       held.shift();
       dropped++;
     }
