@@ -132,3 +132,19 @@ test('a list that grows by a button has each row once, and no password', async (
   assert.deepEqual([rows.length, complete], [5, true]);
   assert.doesNotMatch(rows[0].text, /marlin/);
 });
+
+test('a pager of bare numbers is noticed, and followed', async (t) => {
+  const sheet = (at) =>
+    `<table><tr><th>Order<th>Items${range(3, (i) => `<tr><td>P${at}-${i}<td><a href="#">3</a>`).join('')}</table>
+    <p>${range(3, (i) => (i + 1 === at ? `<b>${at}</b>` : `<a href="${i + 1}.html">${i + 1}</a>`)).join(' ')} 9 orders`;
+  const { page } = await open(t, {
+    'index.html': sheet(1),
+    '1.html': sheet(1),
+    '2.html': sheet(2),
+    '3.html': sheet(3),
+  });
+  const first = await page.extract();
+  assert.equal(first.complete, false);
+  const all = await page.extract({ next: { index: numberOf(first.message, '2 as next') } });
+  assert.deepEqual([all.complete, all.rows.length, all.rows.at(-1).Order], [true, 9, 'P3-2']);
+});

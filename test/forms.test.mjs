@@ -48,3 +48,17 @@ test('Enter on an upload field tells of the chooser', async (t) => {
   const { page } = await stage(t, '<label>Photo <input type=file></label>');
   assert.match((await page.key('Enter', { target: { name: 'Photo' } })).message, /file chooser.*page\.upload/);
 });
+
+test('a form that the browser holds back is refused, and a label that is tied to nothing still finds its field', async (t) => {
+  const { page, logged } = await stage(
+    t,
+    `<form onsubmit="log.push('sent'); return false">
+    <div><label>Name</label><div><input placeholder="Label name"></div></div>
+    <div><label>Colour</label><div><input placeholder="#c320f6" required></div></div><button>Create</button></form>`,
+  );
+  const { message } = await refused(page.fillForm(fields({ Name: 'urgent' }), { submit: true }), 'invalid_value');
+  assert.match(message, /The form was not sent/);
+  assert.match(message, /not valid: .*#c320f6/);
+  await page.fillForm(fields({ Colour: '#ee0701' }), { submit: true });
+  await logged('sent');
+});

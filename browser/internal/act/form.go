@@ -18,6 +18,8 @@ type form struct {
 	params  schema.FillFormParams
 	// set holds the fields that have their values.
 	set []locate.Subject
+	// sentFrom is the frame of the form, once its button has been pressed.
+	sentFrom *tab.Frame
 }
 
 // FillForm is page.fillForm.
@@ -25,7 +27,7 @@ func FillForm(params schema.FillFormParams) Action {
 	return func(_ tab.Call, a *attempt) (plan, error) {
 		a.inForm = true
 		f := &form{attempt: a, params: params}
-		return plan{deliver: func(c tab.Call, _ pagewire.Point) error { return f.fill(c) }}, nil
+		return plan{deliver: func(c tab.Call, _ pagewire.Point) error { return f.fill(c) }, verify: f.verifySent}, nil
 	}
 }
 
@@ -117,11 +119,23 @@ func (f *form) submit(c tab.Call) error {
 	if err != nil {
 		return err
 	}
+	f.sentFrom = target.Frame
 	return a.perform(c, planned)
 }
 
+func (f *form) verifySent(c tab.Call) error {
+	if f.sentFrom == nil {
+		return nil
+	}
+	// A frame that has gone has sent its form.
+	if isHeld, _ := tab.Get(c.Ctx, f.sentFrom, pagewire.WasHeldBack); isHeld {
+		return fail.Refuse("invalid_value", "%s", f.progress())
+	}
+	return nil
+}
+
 func (f *form) progress() string {
-	words := "No field was set."
+	words := "It stopped at the first field."
 	if len(f.set) > 0 {
 		var labels []string
 		for _, each := range f.set {

@@ -67,7 +67,7 @@ func (a *attempt) verifyTyping(c tab.Call, t *typist) error {
 	case verdict == truncated:
 		return fail.Refuse("truncated", "%s takes at most %d characters, and cut the text short.", t.target.Label, *fields.Limit)
 	case verdict == respaced:
-		a.note("The page changed the indentation or the line breaks; value has what it holds.")
+		a.note("The page changed the indentation or the line breaks. The value is told here.")
 		return nil
 	case verdict == reformatted:
 		a.note("The page reformatted the value.")
@@ -76,7 +76,7 @@ func (a *attempt) verifyTyping(c tab.Call, t *typist) error {
 		a.note("The page took the text and emptied the field.")
 		return nil
 	}
-	return fail.Refuse("invalid_value", "%s did not keep the text as given; value has what it holds.", t.target.Label)
+	return fail.Refuse("invalid_value", "%s did not keep the text as given. Its value is told here.", t.target.Label)
 }
 
 func (r readBack) held() string { return strings.Join(r.fields.Values, "") }

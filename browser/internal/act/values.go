@@ -27,7 +27,7 @@ func (a *attempt) planAssign(target locate.Subject, text string) plan {
 				return nil //nolint:nilerr // a frame that has gone took the value with it
 			}
 			a.outcome.Value = got.Value
-			return fail.Refuse("invalid_value", "The page did not let %s keep that value; value has what it holds.", target.Label)
+			return fail.Refuse("invalid_value", "The page did not let %s keep that value. Its value is told here.", target.Label)
 		},
 	}
 }

@@ -3,6 +3,7 @@ package extract
 import (
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -23,10 +24,19 @@ type pager struct {
 	// name is what it was called on the first page, without any figures.
 	name  string
 	turns int
+	// first is the number of the page that it led to, where it is one of a row of numbers.
+	first int
 }
 
 // find returns a target for the control on this page.
-func (p *pager) find(c tab.Call) (schema.Target, error) {
+func (p *pager) find(c tab.Call, in *tab.Frame, pages []pagewire.PageLink) (schema.Target, error) {
+	if p.first > 0 {
+		at := slices.IndexFunc(pages, func(each pagewire.PageLink) bool { return each.Number == p.first+p.turns })
+		if at < 0 {
+			return p.target, errLastPage
+		}
+		return schema.Target{Index: in.Index(pages[at].ID)}, nil
+	}
 	found, err := locate.ResolveNow(c, p.target, locate.Mode{ShownOnly: true})
 	if fail.ReasonOf(err) == "not_found" && p.turns > 0 {
 		return p.target, errLastPage
@@ -44,6 +54,7 @@ func (p *pager) find(c tab.Call) (schema.Target, error) {
 			p.target = *stable
 		}
 		p.name = name
+		p.first, _ = strconv.Atoi(described.Facts.Name)
 	}
 	// On the last page, "Next" could come to mean a row that is called "Next steps".
 	if name != p.name {
@@ -57,7 +68,7 @@ func (g *gatherer) turn(c tab.Call, next *pager) error {
 	if err := g.await(c, 0, nil); err != nil {
 		return err
 	}
-	target, err := next.find(c)
+	target, err := next.find(c, g.frame, g.sheet.Pages)
 	if err != nil {
 		return err
 	}

@@ -87,7 +87,7 @@ func pick(target schema.Target, matches, near []Match) (Match, error) {
 	case len(matches) > 1:
 		return Match{}, fail.Refuse("ambiguous", "%s has %d matches. Choose by number, within or nth: %s", describeTarget(target), len(matches), listed(matches))
 	case len(near) > 0:
-		return Match{}, fail.Refuse("not_found", "Nothing matches %s. The nearest are: %s", describeTarget(target), listed(near))
+		return Match{}, fail.Refuse("not_found", "Nothing matches %s. The nearest are: %s.", describeTarget(target), listed(near))
 	}
 	return Match{}, fail.Refuse("not_found", "Nothing matches %s. Look at the page to see what is there.", describeTarget(target))
 }

@@ -54,6 +54,7 @@ var (
 	SliderPosition = declare[Ref, Slider]("sliderPosition", "Returns an ARIA slider's value and range.")
 	SubmitForm     = declare[Ref, None]("submitForm", "Submits an element's form, which has no button.")
 	GiveFiles      = declare[GiveFilesParams, None]("giveFiles", "Puts files into an input, or drops them on an element.")
+	WasHeldBack    = declare[None, bool]("wasHeldBack", "Says whether the browser kept a form from being sent, as a field is not valid.")
 	FilesArrived   = declare[None, bool]("filesArrived", "Says whether a chooser's files have reached the page.")
 	TakeDragResult = declare[None, DragResult]("takeDragResult", "Says, once, how an HTML drag ended.")
 )

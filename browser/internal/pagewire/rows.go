@@ -36,10 +36,18 @@ type Sheet struct {
 	Across  ScrollAxis `json:"across"`
 	// Pager names a control that seems to lead to more rows.
 	Pager Label `json:"pager,omitempty"`
+	// Pages are the controls of a pager that has a number for each page.
+	Pages []PageLink `json:"pages,omitempty"`
 	// OtherTables counts the tables that were passed over.
 	OtherTables int      `json:"otherTables"`
 	Frames      []string `json:"frames"`
 	Passwords   []string `json:"passwords"`
+}
+
+// PageLink is the control that leads to the page with a number.
+type PageLink struct {
+	ID     int `json:"id"`
+	Number int `json:"number"`
 }
 
 // SheetColumn is a table's column, or a field that a list's items have.

@@ -492,6 +492,12 @@ export interface PageHeading {
   scrollY: number;
 }
 
+/** PageLink is the control that leads to the page with a number. */
+export interface PageLink {
+  id: number;
+  number: number;
+}
+
 /** PasskeyAnswer is a credential, or else the name and message of a DOMException. */
 export interface PasskeyAnswer {
   id: number;
@@ -701,6 +707,8 @@ export interface Sheet {
   across: ScrollAxis;
   /** Pager names a control that seems to lead to more rows. */
   pager?: Span[];
+  /** Pages are the controls of a pager that has a number for each page. */
+  pages?: PageLink[];
   /** OtherTables counts the tables that were passed over. */
   otherTables: number;
   frames: string[];
@@ -935,6 +943,8 @@ export interface Commands {
   submitForm: { params: Ref; result: void };
   /** Puts files into an input, or drops them on an element. */
   giveFiles: { params: GiveFilesParams; result: void };
+  /** Says whether the browser kept a form from being sent, as a field is not valid. */
+  wasHeldBack: { params: Record<string, never>; result: boolean };
   /** Says whether a chooser's files have reached the page. */
   filesArrived: { params: Record<string, never>; result: boolean };
   /** Says, once, how an HTML drag ended. */

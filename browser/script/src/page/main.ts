@@ -18,7 +18,7 @@ import { beginPick, leavePick, pickState, seekOption } from './act/pick.ts';
 import { Refusal } from './act/refusal.ts';
 import { reveal, wheelPoint } from './act/scroll.ts';
 import { description, find, frameTargets, stableTarget } from './act/search.ts';
-import { filesArrived, listenForSignals } from './act/signals.ts';
+import { filesArrived, listenForSignals, wasHeldBack } from './act/signals.ts';
 import { abandon, begin, effects, news } from './act/watch.ts';
 import { listenForLeaving, nextFrame, work } from './act/work.ts';
 import { ask, connectChannel, onNews, tellHost } from './channel.ts';
@@ -72,6 +72,7 @@ const commands: { [Name in keyof Commands]: (params: Commands[Name]['params']) =
   evaluate,
   expectFolder,
   filesArrived,
+  wasHeldBack,
   find,
   flushConsole,
   flushTraffic,

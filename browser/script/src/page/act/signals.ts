@@ -17,9 +17,18 @@ interface Signals {
   submits: SubmitEvent[];
   played: boolean;
   filesChosen: boolean;
+  /** The browser has found a field invalid since anything was last entered or sent. */
+  invalid: boolean;
 }
 
-const none = (): Signals => ({ problems: [], notes: [], submits: [], played: false, filesChosen: false });
+const none = (): Signals => ({
+  problems: [],
+  notes: [],
+  submits: [],
+  played: false,
+  filesChosen: false,
+  invalid: false,
+});
 
 let signals = none();
 
@@ -46,7 +55,9 @@ onNews('note', noteForCaller);
 
 function onInvalid({ target }: Event): void {
   const field = target as HTMLInputElement;
-  if (!ask('checking')) note(phrase`The form is not valid: ${describe(field)}: ${tidy(field.validationMessage)}.`);
+  if (ask('checking')) return;
+  signals.invalid = true;
+  note(phrase`The form is not valid: ${describe(field)}: ${tidy(field.validationMessage)}.`);
 }
 
 function onMedia(): void {
@@ -54,10 +65,12 @@ function onMedia(): void {
 }
 
 function onChange({ target }: Event): void {
+  signals.invalid = false;
   signals.filesChosen ||= (target as HTMLInputElement).type === 'file';
 }
 
 function onSubmit(event: SubmitEvent): void {
+  signals.invalid = false;
   if (event.isTrusted) signals.submits = [event];
 }
 
@@ -82,6 +95,8 @@ export function forgetSignals(): void {
 
 /** Stays false for an input outside the document, so the host bounds its wait. */
 export const filesArrived = (): boolean => signals.filesChosen;
+
+export const wasHeldBack = (): boolean => signals.invalid;
 
 /** A form that the browser posted, and whose answer left this document in its place. */
 function postedTo({ target, submitter, defaultPrevented }: SubmitEvent): string[] {

@@ -14,7 +14,7 @@ import {
 } from './box.ts';
 import { contentText, ownText } from './content.ts';
 import { controlAround } from './controls.ts';
-import { givenName } from './names.ts';
+import { givenName, looseLabelOf } from './names.ts';
 import { loosely, tidy } from './text.ts';
 
 export interface Words {
@@ -106,6 +106,9 @@ export function* matchesFor({ name, role, text, asScope }: Words, scope: Box, re
     // A button's label may be a tooltip, while a person calls it by the words on it.
     if (!asScope)
       yield controls.filter((each) => !isRegion(each) && loosely(ownText(each.box)) === wanted).map(({ box }) => box);
+    // A field's name may be its placeholder, while a person calls it by the label above it.
+    if (!asScope && wanted)
+      yield controls.filter((each) => loosely(looseLabelOf(each, reading)) === wanted).map(({ box }) => box);
     if (!asScope || role) return;
   }
   const least = wanted.replace(/\s/g, '').length;

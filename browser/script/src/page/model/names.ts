@@ -128,6 +128,12 @@ function orphanedLabel(field: Box, reading: Reading): Box | undefined {
   return undefined;
 }
 
+/** The words of a label that is tied to no field, and stands by this one alone. */
+export function looseLabelOf(control: Control, reading: Reading): string {
+  const label = isField(control) && orphanedLabel(control.box, reading);
+  return label ? textOf(label) : '';
+}
+
 function guessFieldName(control: Control, reading: Reading): string {
   const { box, kind, role } = control;
   const near = caption(box, kind === 'toggle' ? 1 : -1, reading) ?? orphanedLabel(box, reading);

@@ -1,6 +1,7 @@
 // Chooses the table or list that a caller means.
 
 import { type Box, type Control, enclosing, isHeading, isInside, type Reading } from '../model/box.ts';
+import { contentText } from '../model/content.ts';
 import { stateOf } from '../model/state.ts';
 import { loosely } from '../model/text.ts';
 import type { Collection } from './cells.ts';
@@ -54,18 +55,33 @@ export function collectionNear(near: Box, all: Collection[], reading: Reading): 
     : (around ?? headed);
 }
 
-/** A control that says it leads on, after the start of a collection and before the next heading. */
-export function pagerOf(collection: Collection, reading: Reading): Control | undefined {
+/** The controls that follow the rows, up to the next heading. */
+export function controlsAfter(collection: Collection, reading: Reading): Control[] {
   const boxes = reading.boxes.where(() => true);
   const last = collection.items.at(-1)?.box ?? collection.box;
-  for (const box of boxes.slice(boxes.indexOf(last))) {
-    const { control, attributes } = box;
-    if (isInside(box, last)) continue;
-    if (isHeading(box) && box.visible) break;
-    const leadsOn =
-      control &&
-      (attributes.rel === 'next' || /^((go to )?next( page)?|(load|show) more)$/.test(loosely(control.name)));
-    if (leadsOn && !stateOf(control).disabled) return control;
-  }
-  return undefined;
+  const rest = boxes.slice(boxes.indexOf(last)).filter((box) => !isInside(box, last));
+  const end = rest.findIndex((box) => isHeading(box) && box.visible);
+  return rest.slice(0, end < 0 ? undefined : end).flatMap(({ control }) => control ?? []);
+}
+
+/** The controls of a pager that are named by a page's number, which stands next to the number before or after it. */
+export function pageNumbers(controls: Control[]): Control[] {
+  return controls.filter(({ name, box }) => {
+    const row = /^\d{1,5}$/.test(name) && enclosing(box, (at) => at.chars > box.chars);
+    const figures = row ? contentText(row).replace(/\s/g, '') : '';
+    return figures.includes(`${Number(name) - 1}${name}`) || figures.includes(`${name}${Number(name) + 1}`);
+  });
+}
+
+/** The control that seems to lead to further rows. */
+export function pagerOf(controls: Control[]): Control | undefined {
+  const leadsOn = ({ box, name }: Control): boolean =>
+    box.attributes.rel === 'next' || /^((go to )?next( page)?|(load|show) more)$/.test(loosely(name));
+  const named = controls.filter(leadsOn);
+  if (named.length > 0) return named.find((control) => !stateOf(control).disabled);
+  const others = pageNumbers(controls).filter(({ box }) => (box.attributes['aria-current'] ?? 'false') === 'false');
+  const numbers = others.map(({ name }) => Number(name));
+  // The present page is the gap among them. Where all are links alike, it is most likely the first.
+  const later = others.filter((_, i) => (numbers[i] as number) > 1);
+  return later.find(({ name }) => !numbers.includes(Number(name) - 1)) ?? later[0];
 }

@@ -10,7 +10,7 @@ import { elementWith, idOf, recentReading } from '../reading.ts';
 import { summarise } from '../render/labels.ts';
 import { phrase } from '../render/lines.ts';
 import type { Collection } from './cells.ts';
-import { collectionNear, collectionsIn, heaviest, pagerOf, weightIn } from './choose.ts';
+import { collectionNear, collectionsIn, controlsAfter, heaviest, pageNumbers, pagerOf, weightIn } from './choose.ts';
 
 /** A holder that is this many screens longer than its rows is a virtual list, which the window scrolls. */
 const EMPTY_SCREENS = 2;
@@ -92,7 +92,8 @@ export function rows(params: RowsParams): Sheet {
   const [down, across] = [tall ? elementOf(tall) : page(), wide ? elementOf(wide) : page()];
   panes = { id: idOf(elementOf(box), reading), down, across };
   const origin = (tall ? rectOf(down).top : 0) - down.scrollTop;
-  const pager = pagerOf(chosen, reading);
+  const after = controlsAfter(chosen, reading);
+  const pager = pagerOf(after);
   return {
     id: panes.id,
     kind,
@@ -114,6 +115,7 @@ export function rows(params: RowsParams): Sheet {
     cut: reading.cut && isCut(box),
     down: axis(down.scrollTop, down.scrollHeight, down.clientHeight),
     across: axis(across.scrollLeft, across.scrollWidth, across.clientWidth),
+    pages: pageNumbers(after).map(({ id, name }) => ({ id, number: Number(name) })),
     pager: pager && summarise(pager.box, reading),
     ...general,
   };
