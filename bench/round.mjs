@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { timed } from './figures.mjs';
+import { median, timed } from './figures.mjs';
 import { memoryOf, processesOf } from './memory.mjs';
 
 const REPEATS = 7;
@@ -28,10 +28,20 @@ async function steps() {
   await tab.open(`${site}/app`);
   do outline = await tab.outline();
   while (!outline.includes('GettingStarted'));
-  return timed(REPEATS, async (n) => {
+  const times = [];
+  for (let n = 1; n <= REPEATS; n++) {
     const [label, effect] = n % 2 ? ['Tools', /export all/] : ['More', /Orphans/];
-    assert.match(await tab.click(outline, 'tab', label), effect);
-  });
+    const step = async () => {
+      // A tool that reads before the application has drawn must read again.
+      let seen = await tab.click(outline, 'tab', label);
+      for (const giveUp = Date.now() + 5000; !effect.test(seen) && Date.now() < giveUp; ) seen = await tab.outline();
+      assert.match(seen, effect);
+    };
+    times.push(await timed(1, step));
+    // The application builds its tabs anew at each click.
+    outline = await tab.outline();
+  }
+  return median(times);
 }
 
 try {
