@@ -59,7 +59,9 @@ func (v *View) Message(body string, handle func() FrameHandle, reply Reply) {
 	case "message":
 		v.emit(engine.Event{Kind: engine.Message, Frame: id, Text: payload})
 	case "saw":
-		v.sawInput(payload)
+		for event := range strings.FieldsSeq(payload) {
+			v.sawInput(event)
+		}
 	case "bye":
 		v.dropFrame(sender, engine.ErrGone)
 	}

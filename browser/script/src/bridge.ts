@@ -4,6 +4,8 @@
 declare const webkit: { messageHandlers: { webskiff: { postMessage(body: string): Promise<string> } } };
 
 const INPUT_EVENTS = ['pointermove', 'pointerdown', 'pointerup', 'wheel', 'keydown', 'keyup', 'beforeinput'];
+/** A message costs as much as a key, so those of a run of keys are told together. */
+const RUN_MS = 10;
 /** A child frame tells the main one of itself, since WebKitGTK does not say which view a frame is in. */
 const CHILD = 'webskiff-child ';
 
@@ -39,6 +41,7 @@ function connect(): () => void {
     handler.postMessage(`${kind} ${frame} ${payload}`).catch(answerIn);
 
   async function obey(command: string): Promise<void> {
+    tellSeen();
     const gap = command.indexOf(' ');
     const [call, message] = [command.slice(0, gap), command.slice(gap + 1)];
     try {
@@ -56,7 +59,14 @@ function connect(): () => void {
     for (let command = await post('poll'); command; command = await post('poll')) void obey(command);
   }
 
-  const onInput = (event: Event): void => void (event.isTrusted && post('saw', event.type));
+  const seen: string[] = [];
+  const tellSeen = (): void => void (seen.length > 0 && post('saw', seen.splice(0).join(' ')));
+  function onInput({ isTrusted, type }: Event): void {
+    if (!isTrusted) return;
+    seen.push(type);
+    if (!globalThis.webskiffIsInRun) tellSeen();
+    else if (seen.length === 1) setTimeout(tellSeen, RUN_MS);
+  }
   const onChild = (event: MessageEvent): void => {
     if (typeof event.data !== 'string' || !event.data.startsWith(CHILD)) return;
     event.stopImmediatePropagation();

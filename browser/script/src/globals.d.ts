@@ -4,6 +4,8 @@ declare var webskiffReceive: ((message: string) => Promise<string>) | undefined;
 declare var webskiffBridge: (() => void) | undefined;
 declare var webskiffListen: (() => void) | undefined;
 declare var webskiffFrame: string;
+/** Keys come in a run, and the engine waits only for the last. */
+declare var webskiffIsInRun: boolean | undefined;
 /** Tells the host of this document again. */
 declare var webskiffAnnounce: (() => void) | undefined;
 /** The input events that an extension has made, where no real ones can be sent. */

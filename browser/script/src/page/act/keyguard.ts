@@ -38,10 +38,12 @@ export function listenForKeys(): void {
 
 export function guardKeysFor(field: Element | undefined): void {
   guarded = { field, taken: 0, missed: field === undefined, withholding: false };
+  globalThis.webskiffIsInRun = true;
 }
 
 export function keysTaken(): number {
   const taken = guarded?.taken ?? 0;
   guarded = undefined;
+  globalThis.webskiffIsInRun = false;
   return taken;
 }
