@@ -28,7 +28,8 @@ func (r *run) authorize(ctx context.Context, method *schema.Method, params any) 
 	if err != nil || asked == nil || asked.risk() == harmless {
 		return nil, err
 	}
-	if err := r.replay.refuseRepeat(*asked); err != nil || isAllowed || (asked.risk() == unsure && r.verdicts[asked.kind()]) {
+	isHarmless, isJudged := r.verdicts[asked.kind()]
+	if err := r.replay.refuseRepeat(*asked, isJudged && !isHarmless); err != nil || isAllowed || (asked.risk() == unsure && isHarmless) {
 		return asked, err
 	}
 	if err := r.permit(ctx, *asked); err != nil {

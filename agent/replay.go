@@ -42,12 +42,12 @@ type replay struct {
 
 // refuseRepeat keeps the model from doing again what the script did. A step such as Next may be needed
 // twice, so the model can insist, unless the step cannot be undone.
-func (p *replay) refuseRepeat(asked intent) error {
+func (p *replay) refuseRepeat(asked intent, isDoubted bool) error {
 	if p == nil || p.isPlaying {
 		return nil
 	}
 	switch wasWarned, isDone := p.done[asked.effect()]; {
-	case isDone && asked.risk() == irreversible:
+	case isDone && (isDoubted || asked.risk() == irreversible):
 		return invalid("the saved script has done this already, and it must not be done twice")
 	case isDone && !wasWarned:
 		p.done[asked.effect()] = true

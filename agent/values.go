@@ -123,9 +123,24 @@ func (r *record) holds(value string) bool {
 
 func derivationFault(derivation schema.Derivation, value any) string {
 	number, isNumber := value.(float64)
+	var quoted []float64
+	for _, quote := range derivation.From {
+		quoted = append(quoted, numbersIn(unmarked(quote))...)
+	}
+	// A sum or a count may be asked for as text, with its currency.
+	if text, isText := value.(string); isText && derivation.By != byReading {
+		if meant := numbersIn(text); len(meant) > 0 && slices.ContainsFunc(meant, func(each float64) bool { return derivationFault(derivation, each) == "" }) {
+			return ""
+		}
+		return "is not the " + derivation.By + " of its quotes"
+	}
 	switch {
 	case len(derivation.From) == 0:
 		return "is derived from no quote"
+	case derivation.By != byCount && derivation.By != bySum && derivation.By != byReading:
+		return "is derived in a way that is none of sum, count and reading"
+	case derivation.By == byReading && isNumber && len(quoted) > 0 && !slices.Contains(quoted, number):
+		return "is in none of the quotes that it was read from"
 	case derivation.By == byCount && isNumber && number != 0 && number != float64(len(derivation.From)):
 		return fmt.Sprintf("is not the count of its %d quotes", len(derivation.From))
 	case derivation.By == bySum && isNumber && !canSum(derivation.From, number):

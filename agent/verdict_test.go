@@ -71,6 +71,10 @@ func TestDataMustRestOnWhatWasRead(t *testing.T) {
 		{`3`, derive("", byCount, both...), "not the count"},
 		{`[{"due":"2027-03-14"}]`, derive("/*/due", byReading, "Due 14 March 2027"), ""},
 		{`{"price":42}`, derive("/", byReading, both...), "none of the quotes"},
+		{`{"price":42}`, derive("/price", byReading, both...), "none of the quotes"},
+		{`{"price":42}`, derive("/price", "guess", both...), "none of sum"},
+		{`{"total":"$4242"}`, derive("/total", bySum, both...), "not the sum"},
+		{`{"items":"2 items"}`, derive("/items", byCount, both...), ""},
 	} {
 		got := strings.Join(read.dataFaults(claim{Data: []byte(each.data), Derived: each.derived, Evidence: []schema.Evidence{{Quote: both[0]}}}, []string{"large"}), "; ")
 		if (got == "") != (each.fault == "") || !strings.Contains(got, each.fault) {

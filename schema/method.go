@@ -51,7 +51,7 @@ var (
 	BrowserList   = declare[None, BrowserListing]("browser.list", "Lists the browsers.", ReadOnly)
 	BrowserRemove = declare[BrowserRef, None]("browser.remove", "Closes a browser. Its pending calls end as cancelled.",
 		Incidental, mcpTool{}, agentTool{name: "close_tab", doc: "Closes a popup."})
-	BrowserResize  = declare[ResizeParams, Size]("browser.resize", "Sets the viewport's size.", Journaled|Incidental)
+	BrowserResize  = declare[ResizeParams, Size]("browser.resize", "Sets the viewport's size.", Journaled|Incidental|Disturbs)
 	BrowserShow    = declare[ShowParams, Showing]("browser.show", "Lets a person watch the browser and take over, in a window or on a loopback page.", LocalOnly, mcpTool{params: "ask wait"})
 	BrowserHide    = declare[Call, Place]("browser.hide", "Ends what browser.show began. The page stays as the person left it.")
 	BrowserTabs    = declare[EngineChoice, TabListing]("browser.tabs", "Lists the tabs of the user's own browser, which browser.open can adopt.", ReadOnly)
@@ -119,9 +119,9 @@ var (
 	PageNetwork = declare[NetworkParams, Network]("page.network", "Lists the requests of the page and its frames, or gives one with its headers and bodies.",
 		Rare, mcpTool{params: "find failed request all clear"})
 	PageRoute = declare[RouteParams, Routes]("page.route", "Answers, fails or delays matching requests without the server. It lasts across loads.",
-		Journaled|Incidental|Rare, positional("url"), mcpTool{params: "url method fulfill abort delayMs remove"})
+		Journaled|Incidental|Rare|Disturbs, positional("url"), mcpTool{params: "url method fulfill abort delayMs remove"})
 	PageEmulate = declare[EmulateParams, Emulated]("page.emulate", "Changes an open browser's device, colour scheme, time zone, position, permissions or network, or gives it passkeys.",
-		Journaled|Incidental|Rare, mcpTool{params: "device colorScheme reducedMotion offline timezone geolocation permissions headers headerOrigins passkeys reset"})
+		Journaled|Incidental|Rare|Disturbs, mcpTool{params: "device colorScheme reducedMotion offline timezone geolocation permissions headers headerOrigins passkeys reset"})
 	PageLayout = declare[Call, Layout]("page.layout", "Says what overflows the viewport sideways, and which controls are cut off or covered.",
 		ReadOnly|Rare, mcpTool{})
 	PageDownloads = declare[Call, DownloadList]("page.downloads", "Lists the files that the browser has saved, or is saving.", ReadOnly|Rare, mcpTool{})

@@ -28,6 +28,8 @@ const (
 	Verbatim
 	// Rare methods are tools of MCP only when all are asked for, as each tool costs a model tokens in every turn.
 	Rare
+	// Disturbs marks the methods that send no input, and yet change the page under a person who has taken over.
+	Disturbs
 
 	// action is what most of the methods that return an [Outcome] are.
 	action = Acts | Journaled

@@ -79,7 +79,12 @@ test('a person is asked to choose from a select, and the wait tells what they di
   await cli.ok('look', id);
   const waiting = cli.run('show', id, '--ask', 'Choose a method', '--wait');
   await person.wait({ text: 'Choose a method', timeoutMs: 30_000 });
-  assert.equal((await cli.failure('key', id, 'Enter')).reason, 'taken_over');
+  for (const [command, ...rest] of [
+    ['key', 'Enter'],
+    ['resize', '400', '400'],
+    ['emulate', '--offline'],
+  ])
+    assert.equal((await cli.failure(command, id, ...rest)).reason, 'taken_over', command);
   await person.click(await spot(250, 525));
   await person.click({ name: 'App' });
   await shows('log.splice(0)', ['App']);

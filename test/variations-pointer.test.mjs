@@ -198,3 +198,14 @@ test('recycled rows are read in the order that they show in', async (t) => {
   const { look } = await stage(t, `<div style="position:relative">${[3, 1, 2].map(row).join(' ')}</div>`);
   assert.equal(await look(), 'Order 1\nOrder 2\nOrder 3');
 });
+
+test('a control in a scaled frame is hit', async (t) => {
+  const { page } = await stage(
+    t,
+    '<iframe src=inner.html style="width:600px;height:400px;transform:scale(.4)"></iframe>',
+    {
+      'inner.html': `<button style="margin:300px 0 0 480px" onclick="this.after('Hit')">Far</button>`,
+    },
+  );
+  assert.match((await page.click({ name: 'Far' })).diff, /Hit/);
+});

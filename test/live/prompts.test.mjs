@@ -19,7 +19,7 @@ test("a select's options are offered, and a click beside them reaches nothing", 
     { files: { inner: SELECT } },
   );
   await person.click(250, 125);
-  await person.reads(/^Free\s+Paid\s+Team <b>\s+Sold out\s+Large$/, '#veil');
+  await person.reads(/^Free\s+Paid\s+Team <b>\s+Sold out\s+Large$/, '#backdrop');
   await person.inspect('select');
   await person.click('Large');
   await logs('big');
@@ -27,7 +27,7 @@ test("a select's options are offered, and a click beside them reaches nothing", 
   await person.click(250, 125);
   await person.focusIs('Large');
   await person.click(820, 225);
-  await person.has('veil.hidden', true);
+  await person.has('backdrop.hidden', true);
   // The select has kept the keyboard.
   await person.press(' ');
   await person.focusIs('Large');
@@ -52,7 +52,7 @@ test('dates, colours and suggestions are offered too, and a form says why it was
   );
   const set = async (name, value, expected = value) => {
     await person.focusIs(name);
-    await person.eval(`veil.querySelector('input').value = '${value}'`);
+    await person.eval(`backdrop.querySelector('input').value = '${value}'`);
     await person.click('Set');
     await logs(expected);
   };
@@ -66,11 +66,11 @@ test('dates, colours and suggestions are offered too, and a form says why it was
   await person.click(250, 325);
   await set('Day', '2032-01-02');
   await person.click(200, 425);
-  await person.reads(/^Oslo\s+Rome$/, '#veil');
+  await person.reads(/^Oslo\s+Rome$/, '#backdrop');
   await person.press('Enter');
   await person.reads(/^Town: \w/, '#notice');
   await person.press('r', 'ArrowDown');
-  await person.reads(/^Rome$/, '#veil');
+  await person.reads(/^Rome$/, '#backdrop');
   await person.press('Enter');
   await logs('Rome');
 });
@@ -82,11 +82,11 @@ test('dialogs in a row are each shown, and each gets its own answer', async (t) 
      <button ${row(2)} onmousedown="alert('Early')" onmouseup="log.push('up')">Press</button>`,
   );
   await person.click(250, 125);
-  await person.reads(/Keep <i>it<\/i>\?/, '#veil');
+  await person.reads(/Keep <i>it<\/i>\?/, '#backdrop');
   await person.inspect('dialog');
   const ok = await person.control('OK');
   await person.click('OK');
-  await person.reads(/Delete all\?/, '#veil');
+  await person.reads(/Delete all\?/, '#backdrop');
   // The second half of a double click.
   for (const type of ['mousePressed', 'mouseReleased']) await person.mouse(type, ok, 2);
   await person.press('Escape');
@@ -98,7 +98,7 @@ test('dialogs in a row are each shown, and each gets its own answer', async (t) 
   }
   await logs(true, false, 'old', 'end');
   await person.click(250, 225);
-  await person.reads(/Early/, '#veil');
+  await person.reads(/Early/, '#backdrop');
   await person.click('OK');
   await logs('up');
 });
@@ -106,9 +106,9 @@ test('dialogs in a row are each shown, and each gets its own answer', async (t) 
 test('a dialog that the agent answers goes from the view', async (t) => {
   const { page, person } = await watch(t, `<button onclick="confirm('Sure?')">Ask</button>`);
   await page.click({ name: 'Ask' });
-  await person.reads(/Sure\?/, '#veil');
+  await person.reads(/Sure\?/, '#backdrop');
   await page.dialog(true);
-  await person.has('veil.hidden', true);
+  await person.has('backdrop.hidden', true);
 });
 
 test('a page that asks for HTTP authentication gets it from the person', async (t) => {

@@ -8,6 +8,7 @@ import { after, before, test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { buildSync } from 'esbuild';
+import { CASE_NAMES, playCase } from '../support/cases.mjs';
 import { conforms, run } from '../support/chromium.mjs';
 import { eventually } from '../support/processes.mjs';
 import { serve } from '../support/site.mjs';
@@ -39,6 +40,22 @@ test('the contract holds, and skips only what is not declared', async () => {
     'a profile opened again at once',
     'a folder is uploaded',
   ]);
+  await holds(0);
+});
+
+test('the cases pass', async (t) => {
+  const skiff = await onGrid(t);
+  const first = await skiff.open();
+  for (const name of CASE_NAMES) {
+    await t.test(name, (each) =>
+      playCase(name, async (files, headers) => {
+        const site = await serve(each, files, headers);
+        return { skiff, page: await skiff.open(`${site.url}/`, { shareWith: first.id }) };
+      }),
+    );
+    for (const { browser } of await skiff.list()) if (browser !== first.id) await skiff.page(browser).close();
+  }
+  await first.close();
   await holds(0);
 });
 

@@ -116,6 +116,9 @@ func shortfalls(driver engine.Driver, given schema.Emulation) string {
 	if _, isMobile := devices[given.Device]; isMobile && !driver.Can(engine.Devices) {
 		notes = append(notes, "On this engine, only scripts see the pixel ratio and touch.")
 	}
+	if given.Timezone != "" && !driver.Can(engine.Devices) {
+		notes = append(notes, "On this engine, workers keep the machine's time zone.")
+	}
 	if given.Device != "" {
 		notes = append(notes, "Reload for a page that checks the device as it loads.")
 	}

@@ -17,8 +17,8 @@ type viewer struct {
 	peer   transport.Objects
 	// drawn is signalled when the last picture is on the person's screen.
 	drawn chan struct{}
-	// stirred is when something last happened that may change the picture, in Unix nanoseconds.
-	stirred atomic.Int64
+	// lastActivity is when something last happened that may change the picture, in Unix nanoseconds.
+	lastActivity atomic.Int64
 }
 
 func (s *Server) serveViewer(conn transport.Conn) {
@@ -39,7 +39,7 @@ func (s *Server) serveViewer(conn transport.Conn) {
 // send ignores a failure, which also ends receive.
 func (v *viewer) send(news News) { _ = v.peer.WriteObject(news) }
 
-func (v *viewer) stir() { v.stirred.Store(time.Now().UnixNano()) }
+func (v *viewer) noteActivity() { v.lastActivity.Store(time.Now().UnixNano()) }
 
 func (v *viewer) receive() {
 	for s := v.server; ; {
@@ -51,7 +51,7 @@ func (v *viewer) receive() {
 			signal(v.drawn)
 			continue
 		}
-		v.stir()
+		v.noteActivity()
 		switch input.Arrived = time.Now(); {
 		case !s.inputs.admit(input):
 		case input.Answer == nil:
@@ -77,7 +77,7 @@ func (v *viewer) sendStatus(ctx context.Context) {
 			news.Status, last = &status, status
 		}
 		if news.Steps, revision = v.server.screen.Steps(revision); news.Status != nil || news.Steps != nil {
-			v.stir()
+			v.noteActivity()
 		} else if time.Since(sent) < timeouts.ViewerPulse {
 			continue
 		}
@@ -92,7 +92,7 @@ func (v *viewer) sendPictures(ctx context.Context) {
 	var last Picture
 	var captured time.Time
 	for rest := time.Duration(0); timeouts.Pause(ctx, rest) == nil; {
-		if rest = timeouts.ViewerFrame; time.Since(time.Unix(0, v.stirred.Load())) > timeouts.ViewerPulse && time.Since(captured) < timeouts.ViewerStill {
+		if rest = timeouts.ViewerFrame; time.Since(time.Unix(0, v.lastActivity.Load())) > timeouts.ViewerPulse && time.Since(captured) < timeouts.ViewerStill {
 			continue
 		}
 		began := time.Now()
@@ -103,7 +103,7 @@ func (v *viewer) sendPictures(ctx context.Context) {
 			continue
 		}
 		last = *picture
-		v.stir()
+		v.noteActivity()
 		v.send(News{Picture: picture})
 		select {
 		case <-v.drawn:

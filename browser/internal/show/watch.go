@@ -62,7 +62,7 @@ func Watched(c tab.Call, method *schema.Method, params any, run func() (any, err
 func (s *session) yieldTo(c tab.Call, method *schema.Method) bool {
 	acts := method.Is(schema.Acts)
 	if s.isTakenOver() {
-		return !acts
+		return !acts && !method.Is(schema.Disturbs)
 	}
 	if acts {
 		s.release(c.Ctx)

@@ -77,7 +77,7 @@ function onLink(next: Link): void {
     byId('request').hidden = byId('trouble').hidden = true;
     showPrompt();
   } else if (next.state !== 'live') say(byId('why'), LOSSES[next.state]);
-  else if (wasLost && byId('veil').hidden) returnToPage();
+  else if (wasLost && byId('backdrop').hidden) returnToPage();
 }
 
 function onUnsent(): void {

@@ -7,7 +7,7 @@ import { returnToPage } from './keyboard.ts';
 import { anchor, pickerOf } from './pickers.ts';
 import type { Prompt } from './wire.gen.ts';
 
-const veil = byId('veil');
+const backdrop = byId('backdrop');
 let shown: Prompt | undefined;
 let isAnswered = false;
 
@@ -19,9 +19,9 @@ function build(prompt: Prompt): HTMLElement {
 }
 
 function close(): void {
-  const hadFocus = veil.contains(document.activeElement);
-  veil.replaceChildren();
-  veil.hidden = true;
+  const hadFocus = backdrop.contains(document.activeElement);
+  backdrop.replaceChildren();
+  backdrop.hidden = true;
   if (hadFocus) returnToPage();
 }
 
@@ -37,8 +37,8 @@ export function showPrompt(prompt?: Prompt): void {
   [shown, isAnswered] = [prompt, false];
   close();
   if (!prompt) return;
-  const box = veil.appendChild(build(prompt));
-  veil.hidden = false;
+  const box = backdrop.appendChild(build(prompt));
+  backdrop.hidden = false;
   if (prompt.picker?.area) anchor(box, prompt.picker.area);
   if (prompt.picker?.type === 'suggestions') return;
   const first = ['input', '.primary', '[aria-selected=true]:enabled', 'button:enabled']
@@ -58,14 +58,14 @@ export function listenToPrompts(): void {
     event.preventDefault();
     if (shown) reply(shown, {});
   };
-  veil.addEventListener('submit', (event) => event.preventDefault(), true);
-  veil.addEventListener('keydown', (event) => event.key === 'Escape' && dismiss(event));
+  backdrop.addEventListener('submit', (event) => event.preventDefault(), true);
+  backdrop.addEventListener('keydown', (event) => event.key === 'Escape' && dismiss(event));
   // A press beside a picker must not take the focus from it, or the page could not get that back.
-  veil.addEventListener('mousedown', (event) => event.target === veil && event.preventDefault());
-  veil.addEventListener('click', (event) => event.target === veil && shown?.picker && dismiss(event));
+  backdrop.addEventListener('mousedown', (event) => event.target === backdrop && event.preventDefault());
+  backdrop.addEventListener('click', (event) => event.target === backdrop && shown?.picker && dismiss(event));
   // The second half of a double click, or a key that is still down, would answer the next dialog unread.
-  veil.addEventListener('click', (event) => event.detail > 1 && !shown?.picker && swallow(event), true);
-  veil.addEventListener(
+  backdrop.addEventListener('click', (event) => event.detail > 1 && !shown?.picker && swallow(event), true);
+  backdrop.addEventListener(
     'keydown',
     (event) => event.repeat && /^(Enter|Escape| )$/.test(event.key) && swallow(event),
     true,

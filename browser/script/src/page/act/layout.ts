@@ -154,12 +154,10 @@ function isScrolledAway(control: Element, reading: Reading): boolean {
 }
 
 /** A control counts as covered where it is, and also in the middle of the screen, clear of sticky bars. */
-function coveredControls({ whole, reading }: Survey): Map<Element, Element[]> {
+function coveredControls(candidates: Element[], reading: Reading): Map<Element, Element[]> {
   const covers = new Map<Element, Element[]>();
   const from = { left: scrollX, top: scrollY };
-  const modals = reading.modals.map(elementOf);
-  const candidates = whole.filter((each) => modals.length === 0 || modals.some((modal) => contains(modal, each)));
-  for (const control of candidates.slice(0, MAX_HIT_TESTS)) {
+  for (const control of candidates) {
     if (getComputedStyle(control).pointerEvents === 'none' || isScrolledAway(control, reading)) continue;
     const { top, bottom } = rectOf(control);
     if (top >= 0 && bottom <= innerHeight && !coverOf(control)) continue;
@@ -217,7 +215,11 @@ export function layoutFaults(): Faults {
     const by = container === root ? [own('the viewport')] : phrase`the overflow of ${sized(container)}`;
     lines.push(phrase`Cut off: ${names(controls)}, by ${by}${causeOf(controls[0] as Element, container)}`);
   }
-  for (const [cover, controls] of coveredControls(survey))
+  const modals = reading.modals.map(elementOf);
+  const open = survey.whole.filter((each) => modals.length === 0 || modals.some((modal) => contains(modal, each)));
+  for (const [cover, controls] of coveredControls(open.slice(0, MAX_HIT_TESTS), reading))
     lines.push(phrase`Covered: ${names(controls)}, by ${nameOf(cover, reading)}`);
+  if (open.length > MAX_HIT_TESTS)
+    lines.push([own(`Only the first ${MAX_HIT_TESTS} of ${open.length} controls were checked for a cover.`)]);
   return { lines, frames: tokensIn(reading.frames) };
 }

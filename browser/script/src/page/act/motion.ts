@@ -49,7 +49,7 @@ export function isSpinner({ effect, playState }: Animation): boolean {
 
 let seen: { element: Element; place: string } | undefined;
 
-/** The host asks once a frame. On a page where nothing has stirred, the first answer is enough. */
+/** The host asks once a frame. On a page where nothing has changed, the first answer is enough. */
 export function isMoving(element: Element): boolean {
   const { x, y, width, height } = unshadowed(element).getBoundingClientRect();
   const place = [x, y, width, height].join();
