@@ -62,6 +62,18 @@ test("the words that each row's checkbox begins with are given once", async (t) 
   assert((await page.click({ name: 'Choose this berth for a change: B2' })).changed);
 });
 
+test('a long list of options, a toolbar seen before and the calendar of a typed date are folded', async (t) => {
+  const bar = `<p>${times(12, (i) => `<button>Format ${i}</button>`)}<input aria-label=Text>`;
+  const week = (w) => `<tr>${times(7, (d) => `<td><button>${7 * w + d + 1}</button>`)}`;
+  const { page } = await openBrief(t, {
+    'index.html': `<a href=next.html>On</a><select aria-label=Port>${times(60, (i) => `<option>Port ${i}`)}</select>${bar}`,
+    'next.html': `<h1>Reply</h1>${bar}<p><input aria-label=Day oninput="days.hidden = false"><table id=days hidden>${times(4, week)}</table>`,
+  });
+  assert.match((await page.reload()).brief, /\(Port 0 \|.* \[cut: \d+ more characters; look\]/);
+  assert.match((await page.click({ name: 'On' })).brief, /\[cut: 12 controls as before.*\n\[\d+ fill\]Text/);
+  assert.match((await page.type({ name: 'Day' }, '3')).brief, /\[cut: 4 lines, 28 controls/);
+});
+
 test('each kind of outcome has its first word, and its facts', async (t) => {
   const { page } = await openBrief(t, {
     'index.html': `<button>Idle</button> <button disabled>Shut</button> <button onclick="fetch('/order', {method: 'POST'})">Order</button>

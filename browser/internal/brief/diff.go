@@ -17,7 +17,7 @@ type Edit struct {
 }
 
 const (
-	diffSize, meanwhileSize = 2400, 600
+	diffSize, meanwhileSize = 1600, 600
 	// The reader has seen the lines that went, so their starts are enough, and of a long run the first.
 	goneChars, goneRun, maxGone = 32, 3, 6
 	// maxPaired bounds the search for the old self of a line.
@@ -62,6 +62,12 @@ func (r *Reader) changes(edits []Edit, room int, typed bool) []string {
 	}
 	fates := make([]fate, len(lines))
 	choose(lines, fates, room)
+	for i, each := range lines {
+		// Whoever types a date has no use for the calendar that opens.
+		if typed && each.isCalendarRow() {
+			fates[i] = folded
+		}
+	}
 	texts := append(departures(append(gone, lost...)), r.fold(lines, fates, func(i int) string { return "+ " + lines[i].text() })...)
 	r.remember(lines, fates)
 	return texts

@@ -13,6 +13,8 @@ import (
 const (
 	// maxLine is the most characters of one line that are given.
 	maxLine = 1200
+	// maxOptions is the same for a long list of options, from which a caller fills by name.
+	maxOptions = 120
 	// leastShared is how many characters of a name are worth leaving out.
 	leastShared = 20
 )
@@ -29,6 +31,12 @@ func NewLine(data pagewire.Line, writer outline.Writer) Line {
 	// A dash at the start of a line says that the line went.
 	if len(data.Spans) > 0 && data.Spans[0].Kind == pagewire.OwnSpan {
 		data.Spans[0].Text = strings.Replace(data.Spans[0].Text, "- ", "* ", 1)
+	}
+	for i, span := range data.Spans {
+		// Every combobox is closed until it says otherwise.
+		if span.Kind == pagewire.MarkSpan && strings.HasPrefix(span.Text, "combobox") {
+			data.Spans[i].Text = strings.Replace(span.Text, " collapsed", "", 1)
+		}
 	}
 	line := Line{data, writer.Number}
 	if !data.Listed {
@@ -83,6 +91,22 @@ func (l Line) below(above Line) Line {
 	return l.with(slices.Concat(l.Spans[:mine], pagewire.Label{own("…"), {Text: name[shared:]}}, l.Spans[mine+1:]))
 }
 
+// apartFromToolbar splits off the many buttons that stand before a line's first field, so that they can be folded.
+func (l Line) apartFromToolbar() []Line {
+	at := slices.IndexFunc(l.Spans, func(span pagewire.Span) bool { return span.Kind == pagewire.MarkSpan && strings.HasPrefix(span.Text, "fill") })
+	if at < 0 || l.Kind != "" || len(pagewire.IDs(l.Spans[:at])) < toolbarControls {
+		return []Line{l}
+	}
+	bar := l.with(l.Spans[:at])
+	bar.Fillable = false
+	return []Line{bar, l.with(l.Spans[at:])}
+}
+
+// isCalendarRow holds for a row of controls that are each named by a day of the month.
+func (l Line) isCalendarRow() bool {
+	return l.Kind == pagewire.RowLine && l.controls() == 7 && strings.Trim(l.words(), "0123456789| ") == ""
+}
+
 func own(text string) pagewire.Span { return pagewire.Span{Text: text, Kind: pagewire.OwnSpan} }
 
 func (l Line) words() string { return strings.TrimSpace(outline.Words(l.Spans)) }
@@ -100,15 +124,22 @@ func (l Line) likeness() string {
 
 func (l Line) identity() string { return fmt.Sprint(l.likeness(), pagewire.IDs(l.Spans)) }
 
-func (l Line) size() int { return min(outline.Size(l.Spans), maxLine) + 1 }
+func (l Line) limit() int {
+	if l.Kind == pagewire.OptionsLine {
+		return maxOptions
+	}
+	return maxLine
+}
+
+func (l Line) size() int { return min(outline.Size(l.Spans), l.limit()) + 1 }
 
 func (l Line) shortened(most int) Line { return l.with(outline.Shorten(l.Spans, most)) }
 
 // text writes a line that follows a sign.
 func (l Line) text() string {
 	writer := outline.Writer{Number: l.number, Mask: func(masked string) string { return masked }}
-	if size := outline.Size(l.Spans); size > maxLine {
-		return fmt.Sprintf("%s [cut: %d more characters; look]", writer.Apart(l.shortened(maxLine).Line), size-maxLine)
+	if size := outline.Size(l.Spans); size > l.limit() {
+		return fmt.Sprintf("%s [cut: %d more characters; look]", writer.Apart(l.shortened(l.limit()).Line), size-l.limit())
 	}
 	return writer.Apart(l.Line)
 }

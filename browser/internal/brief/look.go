@@ -2,7 +2,6 @@ package brief
 
 import (
 	"hash/maphash"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -22,10 +21,15 @@ var seed = maphash.MakeSeed()
 func hash(text string) uint64 { return maphash.String(seed, text) }
 
 // firstLook maps a page that has just loaded.
-func (r *Reader) firstLook(lines []Line, url string) []string {
+func (r *Reader) firstLook(page []Line, url string) []string {
 	address, _, _ := strings.Cut(url, "#")
 	path, _, _ := strings.Cut(address, "?")
-	lines = slices.DeleteFunc(slices.Clone(lines), Line.saysNothing)
+	var lines []Line
+	for _, each := range page {
+		if !each.saysNothing() {
+			lines = append(lines, each.apartFromToolbar()...)
+		}
+	}
 	if len(r.seen) > maxRemembered || r.seen == nil {
 		r.seen = map[uint64]string{}
 	}
@@ -69,7 +73,7 @@ func (r *Reader) recognise(lines []Line, path string) []fate {
 		if isTop = isTop && isSeen && (isFurniture || isBar); isTop && (isFurniture || where != path) {
 			top = i + 1
 		}
-		if isSeen && (isFurniture || (isBar && each.controls() >= toolbarControls && !each.Listed)) {
+		if isSeen && (isFurniture || (isBar && each.controls() >= toolbarControls && each.Kind != pagewire.RowLine)) {
 			fates[i] = familiar
 		}
 	}

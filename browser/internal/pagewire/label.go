@@ -52,13 +52,15 @@ const (
 	// CodeLine stands between two of FenceLine, and holds no marks.
 	CodeLine  LineKind = "code"
 	FenceLine LineKind = "fence"
+	// OptionsLine lists the many options of the field before it.
+	OptionsLine LineKind = "options"
 	// FrameLine stands for a child frame's lines.
 	FrameLine LineKind = "frame"
 )
 
 // Values lists the kinds.
 func (LineKind) Values() []LineKind {
-	return []LineKind{HeadingLine, RowLine, CodeLine, FenceLine, FrameLine}
+	return []LineKind{HeadingLine, RowLine, CodeLine, FenceLine, OptionsLine, FrameLine}
 }
 
 // Line is one line of a frame's reading.

@@ -20,6 +20,7 @@ testOutlines('controls', {
   'empty-layer': '[1 button]',
   'image-map': '(image: Deck) [1]Bow [2]Stern',
   'label-of-a-hidden-radio': '[1 radio off]Courier',
+  'menu-laid-out-as-a-table': '- [1 menuitem]Copy',
   suggestions: '[1 fill]Port (Cork | A\\|B)',
   'many-like-cells': '[cut: 60 like cells; a look with find or within lists them]',
   'few-like-cells': '[1 button]Day 0 [2 button]Day 1',

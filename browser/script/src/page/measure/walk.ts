@@ -81,7 +81,7 @@ interface Context {
 }
 
 function layoutOf({ tag, role, placed }: Box, display: string, inRow: boolean): Box['layout'] {
-  if (tag === 'tr' || role === 'row' || display === 'table-row') return 'row';
+  if (tag === 'tr' || role === 'row' || (display === 'table-row' && tag !== 'li')) return 'row';
   if (tag === 'td' || tag === 'th' || display === 'table-cell' || /^(cell|gridcell|columnheader|rowheader)$/.test(role))
     return 'cell';
   if (tag === 'text') return 'spaced';

@@ -34,6 +34,9 @@ interface Meaning {
   pieces: Piece[];
 }
 
+/** It stays the same whatever the panes beside it show. */
+const isSplitter = ({ box }: Control): boolean => box.cursor.endsWith('-resize') && !declaredRow(box);
+
 function recordIds(box: Box | undefined): string {
   let ids = '';
   for (const name in box?.attributes) if (RECORD_ATTRIBUTE.test(name)) ids += ` ${box.attributes[name]}`;
@@ -128,7 +131,7 @@ export class Identities {
   identify(reading: Reading, history: History): void {
     const controls = unsettled(reading.controls);
     const rowless = selfExplaining(controls);
-    for (const control of controls) if (isRegion(control)) rowless.add(control);
+    for (const control of controls) if (isRegion(control) || isSplitter(control)) rowless.add(control);
     const lookAlikes = rowsOfLookAlikes(controls.filter((control) => !rowless.has(control)));
     const records = new Records();
     const rowOf = (control: Control): Box | undefined => {

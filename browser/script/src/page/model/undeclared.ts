@@ -38,6 +38,7 @@ const MAX_COMMAND_CHARS = 20;
 const MAX_CHOICE_CHARS = 60;
 const MAX_CROSS_SIDE = 40;
 const MAX_ICON_SIDE = 120;
+const MAX_RULE_HEIGHT = 12;
 
 const BUTTON_CLASS = /(^|[\s_-])(btn|button)(\s|$)/;
 const COMMAND_CLASS = /(^|[\s_-])(del|delete|remove|close|edit|action|link|toggle)(\s|$)/;
@@ -126,6 +127,9 @@ function isCard(box: Box): boolean {
 const isVoid = (box: Box): boolean =>
   box.chars === 0 && Math.min(widthOf(box), heightOf(box)) > MAX_ICON_SIDE && !holdsPicture(box);
 
+const isRule = (box: Box): boolean =>
+  box.chars === 0 && heightOf(box) <= MAX_RULE_HEIGHT && widthOf(box) > MAX_ICON_SIDE && !holdsPicture(box);
+
 const holdsPicture = (box: Box): boolean =>
   /^(img|svg|canvas|video|textarea)$/.test(box.tag) || box.address !== undefined || childBoxes(box).some(holdsPicture);
 
@@ -134,7 +138,7 @@ const holdsCommand = (box: Box): boolean =>
 
 function addItems(box: Box): Box[] {
   const items = itemsOf(box).filter(
-    (item) => item.chars <= MAX_CONTROL_CHARS && !holdsCommand(item) && hasArea(item) && !isVoid(item),
+    (item) => item.chars <= MAX_CONTROL_CHARS && !holdsCommand(item) && hasArea(item) && !isVoid(item) && !isRule(item),
   );
   const commands = items.flatMap(commandsIn).filter(hasArea);
   for (const each of [...items, ...commands]) tie(box, each);
@@ -155,7 +159,7 @@ function kindOf(box: Box, signs: { grabs: boolean; activates: boolean }, inside:
   if (signs.grabs) return 'drag';
   if (box.listens & Listens.drop) return 'drop';
   if (box.scroll) return 'scroll';
-  if (box.chars > MAX_CONTROL_CHARS || box.modal) return undefined;
+  if (box.chars > MAX_CONTROL_CHARS || box.modal || box.role === 'toolbar') return undefined;
   if (isVoid(box) && box.cursor !== 'pointer') return undefined;
   if (inside.controls === 0)
     return signs.activates ? 'button' : revealsMore(box) && !holdsControl(box) ? 'hover' : undefined;

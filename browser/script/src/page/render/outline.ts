@@ -386,7 +386,8 @@ class Renderer {
     if (!options?.length) return;
     const key = this.compared(options.join('|'));
     // A long list gets a line of its own, so that a diff of the value does not repeat it. A table row stays whole.
-    if (options.length > INLINE_OPTIONS && !this.inRow) out.line({ spans: optionList(options, MAX_OPTIONS), key });
+    if (options.length > INLINE_OPTIONS && !this.inRow)
+      out.line({ spans: optionList(options, MAX_OPTIONS), key, kind: 'options' });
     else
       for (const span of [words(' '), ...optionList(options, INLINE_OPTIONS)]) out.attach(span, span.kind ? key : '');
   }
