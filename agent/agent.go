@@ -72,7 +72,7 @@ func fromHook(name string, err error) error {
 }
 
 type run struct {
-	*dialogue
+	dialogue *dialogue
 	browsers schema.Caller
 	params   schema.RunParams
 	hooks    Hooks
@@ -116,7 +116,7 @@ func Run(ctx context.Context, browsers schema.Caller, params schema.RunParams, h
 		return schema.RunResult{}, err
 	}
 	defer r.cleanUp(context.WithoutCancel(ctx))
-	bounded, cancel := r.withDeadline(ctx)
+	bounded, cancel := r.dialogue.withDeadline(ctx)
 	defer cancel()
 	if err = r.begin(bounded); err == nil {
 		err = r.loop(bounded)
@@ -134,7 +134,7 @@ func Run(ctx context.Context, browsers schema.Caller, params schema.RunParams, h
 
 func (r *run) begin(ctx context.Context) (err error) {
 	var first string
-	if r.opening = briefing(r.params); r.hasScript() {
+	if r.dialogue.opening = briefing(r.params); r.hasScript() {
 		err = r.play(ctx)
 	} else {
 		first, err = r.openStart(ctx, schema.OpenParams{URL: r.params.Start, ForModel: true})
@@ -145,7 +145,7 @@ func (r *run) begin(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	r.firstPage = r.untrusted(first)
+	r.dialogue.firstPage = r.dialogue.untrusted(first)
 	r.notePage(ctx)
 	return nil
 }
@@ -194,7 +194,7 @@ func (r *run) locate(ctx context.Context) error {
 // loop ends only with an error, which is most often an [ending].
 func (r *run) loop(ctx context.Context) error {
 	for {
-		reply, err := r.next(ctx, systemPrompt, r.tools)
+		reply, err := r.dialogue.next(ctx, systemPrompt, r.tools)
 		if err == nil && reply.Text != "" {
 			err = r.emit(ctx, schema.RunEvent{Type: "thought", Text: reply.Text})
 		}
@@ -209,7 +209,7 @@ func (r *run) loop(ctx context.Context) error {
 			}
 			// A claim about the page that an action leads to is checked on that page.
 			if isInterrupted && (call.Name != doneTool || !seen.ok || r.dialog != nil || !namesEffect(call)) {
-				r.answer(call, observation{text: "Not run, since the call before it was refused or left the page."})
+				r.dialogue.answer(call, observation{text: "Not run, since the call before it was refused or left the page."})
 				continue
 			}
 			seen, err = r.step(ctx, call)
@@ -230,14 +230,14 @@ func namesEffect(call schema.ToolCall) bool {
 func (r *run) remind(text string) error {
 	if r.isReminded {
 		r.result.Answer = text
-		return cmp.Or(r.spent(), end(schema.Unverified, "the model answered without evidence"))
+		return cmp.Or(r.dialogue.spent(), end(schema.Unverified, "the model answered without evidence"))
 	}
-	r.say("Use the tools. To finish, call done with your answer and its evidence.")
+	r.dialogue.say("Use the tools. To finish, call done with your answer and its evidence.")
 	return nil
 }
 
 func (r *run) step(ctx context.Context, call schema.ToolCall) (observation, error) {
-	if err := r.spendStep(call.Name == doneTool); err != nil {
+	if err := r.dialogue.spendStep(call.Name == doneTool); err != nil {
 		return observation{}, err
 	}
 	started, aim := time.Now(), r.aimOf(ctx, call)
@@ -250,8 +250,8 @@ func (r *run) step(ctx context.Context, call schema.ToolCall) (observation, erro
 	} else if err != nil {
 		seen.text = err.Error()
 	}
-	r.answer(call, seen)
-	step := schema.Step{Tool: call.Name, Arguments: call.Arguments, OK: seen.ok, Changed: seen.changed, URL: r.url, Result: clip(r.secrets.Hide(seen.text), maxStepResult), Ms: int(time.Since(started).Milliseconds())}
+	r.dialogue.answer(call, seen)
+	step := schema.Step{Tool: call.Name, Arguments: call.Arguments, OK: seen.ok, Changed: seen.changed, URL: r.url, Result: clip(r.dialogue.secrets.Hide(seen.text), maxStepResult), Ms: int(time.Since(started).Milliseconds())}
 	if seen.changed || seen.interrupts || call.Name == doneTool {
 		r.notePage(ctx)
 	}
@@ -274,7 +274,7 @@ func (r *run) emit(ctx context.Context, event schema.RunEvent) error {
 		return nil
 	}
 	if event.Type == "thought" {
-		event.Text = r.secrets.Hide(event.Text)
+		event.Text = r.dialogue.secrets.Hide(event.Text)
 	} else if event.Step != nil {
 		event.Step = new(r.hiddenStep(*event.Step))
 	}
@@ -283,8 +283,8 @@ func (r *run) emit(ctx context.Context, event schema.RunEvent) error {
 
 func (r *run) finish(ctx context.Context, ended ending) schema.RunResult {
 	result := &r.result
-	result.Warnings = r.warnings
-	if result.Status, result.Usage, result.FinalURL = ended.status, r.usage, r.url; ended.status != schema.Complete {
+	result.Warnings = r.dialogue.warnings
+	if result.Status, result.Usage, result.FinalURL = ended.status, r.dialogue.usage, r.url; ended.status != schema.Complete {
 		result.Error = ended.why
 	}
 	if err := cmp.Or(r.writeTrace(ctx), r.emit(ctx, schema.RunEvent{Type: "end", Text: result.Status})); err != nil && result.Status != schema.Failed {
@@ -302,10 +302,10 @@ func (r *run) writeScript(ctx context.Context, ended ending) {
 	if program, err := script.Write(r.portable(journal), nil); err == nil {
 		r.result.Script = program.Script
 	}
-	if r.replay != nil && ended.status == schema.Complete && r.calls > 0 && (!r.hasScript() || r.result.Replay.Stopped != "") {
+	if r.replay != nil && ended.status == schema.Complete && r.dialogue.calls > 0 && (!r.hasScript() || r.result.Replay.Stopped != "") {
 		// What the caller's browser did before the run is no part of the task.
 		own := schema.Journal{Entries: journal.Entries[max(0, r.earlier-journal.Dropped):], Dropped: max(0, journal.Dropped-r.earlier)}
-		r.warnings = append(r.warnings, r.saveScript(own)...)
+		r.dialogue.warnings = append(r.dialogue.warnings, r.saveScript(own)...)
 	}
 }
 

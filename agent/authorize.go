@@ -72,11 +72,11 @@ func (r *run) judge(ctx context.Context, asked intent) (string, error) {
 		return "it runs a command that cannot be undone", nil
 	case isJudged:
 		return doubted, nil
-	case r.noModel != nil:
+	case r.dialogue.noModel != nil:
 		return "no model is set that could find it harmless", nil //nolint:nilerr // with no judge, a person decides
 	}
-	question := schema.ModelMessage{Role: "user", Text: r.untrusted(fmt.Sprintf("On %s: %s", clip(r.url, 300), asked))}
-	reply, err := r.Complete(ctx, schema.ModelRequest{System: fmt.Sprintf(judgePrompt, r.fence), Messages: []schema.ModelMessage{question}})
+	question := schema.ModelMessage{Role: "user", Text: r.dialogue.untrusted(fmt.Sprintf("On %s: %s", clip(r.url, 300), asked))}
+	reply, err := r.dialogue.Complete(ctx, schema.ModelRequest{System: fmt.Sprintf(judgePrompt, r.dialogue.fence), Messages: []schema.ModelMessage{question}})
 	if err != nil {
 		return "", err
 	}

@@ -57,7 +57,7 @@ type Crafted struct {
 }
 
 type crafting struct {
-	*dialogue
+	dialogue *dialogue
 	Workshop
 	transcript *os.File
 	passed     gate.Result
@@ -102,43 +102,43 @@ func Craft(ctx context.Context, workshop Workshop) (Crafted, error) {
 	}
 	defer c.transcript.Close()
 	for _, each := range workshop.Gate.Secrets {
-		c.secrets.Add(each.Value)
+		c.dialogue.secrets.Add(each.Value)
 	}
-	c.opening = briefing(params) + "\n\nStart at: " + workshop.Start
-	c.note(schema.ModelMessage{Role: "user", Text: c.opening})
-	bounded, cancel := c.withDeadline(ctx)
+	c.dialogue.opening = briefing(params) + "\n\nStart at: " + workshop.Start
+	c.note(schema.ModelMessage{Role: "user", Text: c.dialogue.opening})
+	bounded, cancel := c.dialogue.withDeadline(ctx)
 	defer cancel()
 	ended := endingOf(bounded, c.loop(bounded))
 	if ended.status == schema.Complete {
-		return Crafted{Status: c.passed.Status, Script: filepath.Join(c.Dir, FinalScript), Run: c.passed.Dir, Usage: c.usage}, nil
+		return Crafted{Status: c.passed.Status, Script: filepath.Join(c.Dir, FinalScript), Run: c.passed.Dir, Usage: c.dialogue.usage}, nil
 	}
-	return Crafted{Status: ended.status, Error: c.secrets.Hide(ended.why), Usage: c.usage}, ctx.Err()
+	return Crafted{Status: ended.status, Error: c.dialogue.secrets.Hide(ended.why), Usage: c.dialogue.usage}, ctx.Err()
 }
 
 func (c *crafting) note(message schema.ModelMessage) {
 	message.Images = nil // they are in runs/
-	fmt.Fprintf(c.transcript, "%s\n", c.secrets.HideInJSON([]byte(plain.JSON(message))))
+	fmt.Fprintf(c.transcript, "%s\n", c.dialogue.secrets.HideInJSON([]byte(plain.JSON(message))))
 }
 
 func (c *crafting) loop(ctx context.Context) error {
 	for {
-		reply, err := c.next(ctx, craftPrompt, craftTools())
+		reply, err := c.dialogue.next(ctx, craftPrompt, craftTools())
 		if err != nil {
 			return err
 		}
-		if c.note(c.messages[len(c.messages)-1]); len(reply.Calls) == 0 {
-			c.steps++
-			c.say("Use the tools. You are done only when " + FinalScript + " has been run and has passed.")
-			c.note(c.messages[len(c.messages)-1])
+		if c.note(c.dialogue.messages[len(c.dialogue.messages)-1]); len(reply.Calls) == 0 {
+			c.dialogue.steps++
+			c.dialogue.say("Use the tools. You are done only when " + FinalScript + " has been run and has passed.")
+			c.note(c.dialogue.messages[len(c.dialogue.messages)-1])
 		}
 		for _, call := range reply.Calls {
-			if err := c.spendStep(false); err != nil {
+			if err := c.dialogue.spendStep(false); err != nil {
 				return err
 			}
 			seen, err := c.perform(ctx, call)
-			c.answer(call, seen)
-			if c.note(c.messages[len(c.messages)-1]); c.Step != nil {
-				c.Step(schema.Step{Tool: call.Name, OK: seen.ok, Result: c.secrets.Hide(seen.text)})
+			c.dialogue.answer(call, seen)
+			if c.note(c.dialogue.messages[len(c.dialogue.messages)-1]); c.Step != nil {
+				c.Step(schema.Step{Tool: call.Name, OK: seen.ok, Result: c.dialogue.secrets.Hide(seen.text)})
 			}
 			if err != nil {
 				return err

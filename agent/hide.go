@@ -6,7 +6,7 @@ import "github.com/webskiff/webskiff/schema"
 
 func (r *run) hide(texts ...*string) {
 	for _, text := range texts {
-		*text = r.secrets.Hide(*text)
+		*text = r.dialogue.secrets.Hide(*text)
 	}
 }
 
@@ -15,7 +15,7 @@ func (r *run) hiddenStep(step schema.Step) schema.Step {
 		r.hide(&step.Tool)
 	}
 	r.hide(&step.URL, &step.Result)
-	step.Arguments = r.secrets.HideInJSON(step.Arguments)
+	step.Arguments = r.dialogue.secrets.HideInJSON(step.Arguments)
 	return step
 }
 
@@ -23,7 +23,7 @@ func (r *run) hiddenStep(step schema.Step) schema.Step {
 func (r *run) hiddenResult() schema.RunResult {
 	result := r.result
 	r.hide(&result.Answer, &result.DataError, &result.FinalURL, &result.Error, &result.Script)
-	result.Data = r.secrets.HideInJSON(result.Data)
+	result.Data = r.dialogue.secrets.HideInJSON(result.Data)
 	for i := range result.Steps {
 		result.Steps[i] = r.hiddenStep(result.Steps[i])
 	}

@@ -44,7 +44,7 @@ func (r *run) perform(ctx context.Context, call schema.ToolCall) (observation, e
 	case call.Name == doneTool:
 		return r.conclude(ctx, call.Arguments)
 	case call.Name == noteTool:
-		return r.keepNote(call.Arguments)
+		return r.dialogue.keepNote(call.Arguments)
 	}
 	used, _ := pageTool(call.Name)
 	arguments, err := used.Parse(call.Arguments)
@@ -271,7 +271,7 @@ func (r *run) sendSecret(ctx context.Context, ref schema.SecretRef, arguments to
 	if err != nil {
 		return nil, fromHook("secret", err)
 	}
-	r.conceal(value)
+	r.dialogue.conceal(value)
 	arguments["text"] = value
 	err = schema.PageType.Invoke(ctx, r.browsers, arguments, &answer)
 	return answer, err

@@ -62,7 +62,7 @@ func prepare(browsers schema.Caller, params schema.RunParams, hooks Hooks) (r *r
 	}
 	// A script that still works needs no model, and so no key.
 	if r.dialogue, err = newDialogue(params.ModelChoice, named(hooks.Model), params.Limits); r.hasScript() {
-		r.noModel, err = err, nil
+		r.dialogue.noModel, err = err, nil
 	}
 	return r, err
 }

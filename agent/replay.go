@@ -85,15 +85,15 @@ func (r *run) play(ctx context.Context) error {
 		return err
 	}
 	r.setAnswer("")
-	if r.result.Replay.Stopped = clip(stopped, 1000); r.noModel != nil {
-		return end(schema.Unavailable, "the script stopped (%s), and no model can take over: %v", r.result.Replay.Stopped, r.noModel)
+	if r.result.Replay.Stopped = clip(stopped, 1000); r.dialogue.noModel != nil {
+		return end(schema.Unavailable, "the script stopped (%s), and no model can take over: %v", r.result.Replay.Stopped, r.dialogue.noModel)
 	}
 	var steps []string
 	for _, step := range r.result.Steps {
 		steps = append(steps, clip(fmt.Sprintf("- %s %s: %s", step.Tool, step.Arguments, step.Result), 250))
 	}
 	account := strings.Join(steps[max(0, len(steps)-40):], "\n") + r.replay.extracted + "\nIt stopped: " + r.result.Replay.Stopped
-	r.opening += "\n\nA saved script began this task. Go on from where it stopped, and do none of its work again:\n" + r.untrusted(account)
+	r.dialogue.opening += "\n\nA saved script began this task. Go on from where it stopped, and do none of its work again:\n" + r.dialogue.untrusted(account)
 	return nil
 }
 

@@ -127,7 +127,7 @@ func (r *run) saveScript(journal schema.Journal) (warnings []string) {
 	if err != nil {
 		return []string{"no script was saved: " + err.Error()}
 	}
-	steps := r.secrets.Hide(program.Script)
+	steps := r.dialogue.secrets.Hide(program.Script)
 	record := runRecord{Flags: slices.Sorted(maps.Keys(flags)), Verdicts: r.verdicts, Claim: r.portableClaim(), Extractions: r.replay.extractions, Steps: stepsDigest(steps)}
 	record.Task, record.Start, record.Setting = taskDigest(r.params, record.Flags), startDigest(r.start), r.replay.setting(record.Claim, r.params.Inputs)
 	// This encoder escapes every character that would end a comment's line.
@@ -147,9 +147,9 @@ func (r *run) saveScript(journal schema.Journal) (warnings []string) {
 // portableClaim is the accepted claim without secrets, and without addresses, which differ from run to run.
 func (r *run) portableClaim() claim {
 	result := r.hiddenResult()
-	kept := claim{Answer: result.Answer, Data: result.Data, Derived: result.Derived, Shows: r.secrets.Hide(r.accepted.Shows), Gone: r.secrets.Hide(r.accepted.Gone)}
+	kept := claim{Answer: result.Answer, Data: result.Data, Derived: result.Derived, Shows: r.dialogue.secrets.Hide(r.accepted.Shows), Gone: r.dialogue.secrets.Hide(r.accepted.Gone)}
 	for _, each := range r.accepted.Evidence {
-		kept.Evidence = append(kept.Evidence, schema.Evidence{Quote: r.secrets.Hide(each.Quote)})
+		kept.Evidence = append(kept.Evidence, schema.Evidence{Quote: r.dialogue.secrets.Hide(each.Quote)})
 	}
 	return kept
 }

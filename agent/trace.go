@@ -80,7 +80,7 @@ func (r *run) writeTrace(ctx context.Context) error {
 	if r.params.Record == "" {
 		return nil
 	}
-	page := report.Page{Title: r.params.Task, Status: r.result.Status, Summary: fmt.Sprintf("%d steps · %s", len(r.result.Steps), DescribeUsage(r.usage)), Sections: r.trace}
+	page := report.Page{Title: r.params.Task, Status: r.result.Status, Summary: fmt.Sprintf("%d steps · %s", len(r.result.Steps), DescribeUsage(r.dialogue.usage)), Sections: r.trace}
 	page.Facts = []report.Fact{{Name: "Answer", Value: r.result.Answer}, {Name: "Data", Value: string(r.result.Data)}}
 	for _, each := range r.result.Evidence {
 		page.Facts = append(page.Facts, report.Fact{Name: "Evidence", Value: fmt.Sprintf("“%s” at %s", each.Quote, each.URL)})
@@ -88,7 +88,7 @@ func (r *run) writeTrace(ctx context.Context) error {
 	if r.result.Status != schema.Complete {
 		page.Failure = r.failure(ctx)
 	}
-	return page.Write(r.params.Record, r.secrets.Hide)
+	return page.Write(r.params.Record, r.dialogue.secrets.Hide)
 }
 
 // failure explains a run that is not complete.
@@ -101,7 +101,7 @@ func (r *run) failure(ctx context.Context) *report.Failure {
 		if step.Tool == doneTool {
 			failure.Heading, failure.Expected = "the answer is not borne out", "The pages that the run read bear out its claim:\n"+section.Detail
 			if page, err := schema.PageText.Call(ctx, r.browsers, schema.ContentParams{Call: r.at()}); err == nil && !r.isOnForeignFile() {
-				words := report.Clip(r.secrets.Hide(strings.Join(strings.Fields(page.Content), " ")), maxPageWords)
+				words := report.Clip(r.dialogue.secrets.Hide(strings.Join(strings.Fields(page.Content), " ")), maxPageWords)
 				failure.More = slices.Insert(failure.More, 0, report.Fact{Name: "The page read", Value: words})
 			}
 		}

@@ -69,25 +69,25 @@ func (s *session) onScriptEvent(event cdp.Event) {
 	case "Runtime.executionContextCreated":
 		if made.AuxData.IsDefault {
 			s.pageWorlds[frame] = made.UniqueID
-		} else if made.Name == s.engine.world {
-			s.dropDocuments(func(each *document) bool { return each.frame == frame })
-			s.documents[made.UniqueID] = &document{session: s, id: made.UniqueID, context: made.ID, frame: frame, gone: make(chan struct{})}
+		} else if made.Name == s.view.engine.world {
+			s.view.dropDocuments(func(each *document) bool { return each.frame == frame })
+			s.view.documents[made.UniqueID] = &document{session: s, id: made.UniqueID, context: made.ID, frame: frame, gone: make(chan struct{})}
 		}
 	case "Runtime.executionContextDestroyed":
 		maps.DeleteFunc(s.pageWorlds, func(_, id string) bool { return id == got.ExecutionContextUniqueID })
-		s.dropDocuments(func(each *document) bool { return each.id == got.ExecutionContextUniqueID })
+		s.view.dropDocuments(func(each *document) bool { return each.id == got.ExecutionContextUniqueID })
 	case "Runtime.executionContextsCleared":
 		clear(s.pageWorlds)
-		s.dropDocuments(func(each *document) bool { return each.session == s })
+		s.view.dropDocuments(func(each *document) bool { return each.session == s })
 	case "Runtime.bindingCalled":
-		sender := s.findDocument(func(each *document) bool { return each.session == s && each.context == got.ExecutionContextID })
-		if sender != nil && got.Name == binding && s.hasDocument {
-			s.onMessage(sender, got.Payload)
+		sender := s.view.findDocument(func(each *document) bool { return each.session == s && each.context == got.ExecutionContextID })
+		if sender != nil && got.Name == binding && s.view.hasDocument {
+			s.view.onMessage(sender, got.Payload)
 		}
 	case "Page.documentOpened":
 		s.rerun(got.Frame.ID, false)
 	case "Page.frameNavigated":
-		if got.Type == "BackForwardCacheRestore" && !s.hasFrame(got.Frame.ID) {
+		if got.Type == "BackForwardCacheRestore" && !s.view.hasFrame(got.Frame.ID) {
 			s.join()
 		}
 		s.rerun(got.Frame.ID, true)
@@ -97,15 +97,15 @@ func (s *session) onScriptEvent(event cdp.Event) {
 // rerun runs our script again in a world that has lost its listeners, or outlived its document. The
 // first is document.open(). The second is a new frame or popup whose first page has its own origin.
 func (s *session) rerun(frame string, isNew bool) {
-	kept := s.findDocument(func(each *document) bool { return each.frame == frame && each.session == s })
+	kept := s.view.findDocument(func(each *document) bool { return each.frame == frame && each.session == s })
 	if kept == nil {
 		return
 	}
 	if isNew {
-		s.dropDocuments(func(each *document) bool { return each == kept })
-		s.documents[kept.id] = &document{session: s, id: kept.id, context: kept.context, frame: frame, gone: make(chan struct{})}
+		s.view.dropDocuments(func(each *document) bool { return each == kept })
+		s.view.documents[kept.id] = &document{session: s, id: kept.id, context: kept.context, frame: frame, gone: make(chan struct{})}
 	}
-	s.start("Runtime.evaluate", cdp.Params{"expression": script.ChromeBridge + s.engine.config.IsolatedScript, "uniqueContextId": kept.id})
+	s.start("Runtime.evaluate", cdp.Params{"expression": script.ChromeBridge + s.view.engine.config.IsolatedScript, "uniqueContextId": kept.id})
 }
 
 func (v *view) onMessage(sender *document, payload string) {
@@ -154,7 +154,7 @@ func (e *chrome) run(ctx context.Context, id, frame string, isolated bool, expre
 	}
 	bounded, cancel := until(ctx, in.gone)
 	defer cancel()
-	err = v.browser.Call(bounded, in.session.id, "Runtime.evaluate", cdp.Params{"expression": expression, "uniqueContextId": where, "awaitPromise": true, "returnByValue": true, "silent": true}, &got)
+	err = v.storage.browser.Call(bounded, in.session.id, "Runtime.evaluate", cdp.Params{"expression": expression, "uniqueContextId": where, "awaitPromise": true, "returnByValue": true, "silent": true}, &got)
 	if _, isRefusal := errors.AsType[*cdp.Error](err); isRefusal || (errors.Is(err, context.Canceled) && ctx.Err() == nil) {
 		return "", fmt.Errorf("%w (%v)", engine.ErrGone, err) //nolint:errorlint // the cause must not pass for a cancellation
 	}

@@ -43,9 +43,9 @@ func (v *view) expectDownload(address string) {
 
 // cancelDownloads is for a view that the host closes. A popup that closes itself leaves its file to arrive.
 func (v *view) cancelDownloads() {
-	for id, each := range v.browser.downloads {
+	for id, each := range v.storage.browser.downloads {
 		if each.view == v {
-			v.browser.Start("", "Browser.cancelDownload", v.scoped(cdp.Params{"guid": id}))
+			v.storage.browser.Start("", "Browser.cancelDownload", v.storage.scoped(cdp.Params{"guid": id}))
 		}
 	}
 }
@@ -100,9 +100,9 @@ func (b *instance) onDownload(event cdp.Event) {
 	ended := engine.Event{Kind: engine.DownloadEnded, URL: d.address, Text: "the download failed"}
 	if got.State == "completed" {
 		// Chrome saves under the id, so that it overwrites nothing.
-		path, err := files.DownloadPath(d.view.DownloadDir, d.name, func(string) bool { return false })
+		path, err := files.DownloadPath(d.view.storage.DownloadDir, d.name, func(string) bool { return false })
 		if err == nil {
-			err = os.Rename(filepath.Join(cmp.Or(b.downloadDir, d.view.DownloadDir), got.GUID), path)
+			err = os.Rename(filepath.Join(cmp.Or(b.downloadDir, d.view.storage.DownloadDir), got.GUID), path)
 		}
 		if ended.Path, ended.Text = path, ""; err != nil {
 			ended.Path, ended.Text = "", err.Error()

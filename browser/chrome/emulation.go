@@ -34,7 +34,7 @@ func (e *chrome) Emulate(ctx context.Context, wanted engine.Emulation) error {
 		before := v.emulation
 		v.emulation, v.routePatterns = wanted, patterns
 		waits = v.grant(before.Permissions)
-		for _, each := range v.browser.sessions {
+		for _, each := range v.storage.browser.sessions {
 			// A frame that goes meanwhile is no failure.
 			if each.view == v {
 				if sent := each.emulate(before); each == v.main {
@@ -53,31 +53,31 @@ func (e *chrome) Emulate(ctx context.Context, wanted engine.Emulation) error {
 func (v *view) grant(before []string) (waits []cdp.Wait) {
 	for _, name := range slices.Concat(before, v.emulation.Permissions) {
 		setting := map[bool]string{true: "granted", false: "prompt"}[slices.Contains(v.emulation.Permissions, name)]
-		waits = append(waits, v.browser.Start("", "Browser.setPermission", v.scoped(cdp.Params{"permission": cdp.Params{"name": name}, "setting": setting})))
+		waits = append(waits, v.storage.browser.Start("", "Browser.setPermission", v.storage.scoped(cdp.Params{"permission": cdp.Params{"name": name}, "setting": setting})))
 	}
 	return waits
 }
 
 // emulate sends what differs from the emulation that the session had.
 func (s *session) emulate(before engine.Emulation) (waits []cdp.Wait) {
-	now := s.emulation
+	now := s.view.emulation
 	send := func(differs bool, method string, params cdp.Params) {
 		if differs {
 			waits = append(waits, s.start(method, params))
 		}
 	}
-	isMain := s == s.main
-	send(now.ColorScheme != before.ColorScheme || now.ReducedMotion != before.ReducedMotion, "Emulation.setEmulatedMedia", s.media())
-	send(now.UserAgent != before.UserAgent, "Emulation.setUserAgentOverride", s.identity())
+	isMain := s == s.view.main
+	send(now.ColorScheme != before.ColorScheme || now.ReducedMotion != before.ReducedMotion, "Emulation.setEmulatedMedia", s.view.media())
+	send(now.UserAgent != before.UserAgent, "Emulation.setUserAgentOverride", s.view.identity())
 	send(now.Timezone != before.Timezone, "Emulation.setTimezoneOverride", cdp.Params{"timezoneId": now.Timezone})
-	send(isMain && !s.isUsers && now.Scale != before.Scale, "Emulation.setDeviceMetricsOverride", s.metrics())
+	send(isMain && !s.view.isUsers && now.Scale != before.Scale, "Emulation.setDeviceMetricsOverride", s.view.metrics())
 	send(now.Touch != before.Touch, "Emulation.setTouchEmulationEnabled", cdp.Params{"enabled": now.Touch, "maxTouchPoints": touchPoints})
 	send(now.Offline != before.Offline, "Network.emulateNetworkConditions", cdp.Params{"offline": now.Offline, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1})
 	// What comes from the cache or a service worker is never intercepted.
 	isIntercepting := intercepts(now)
 	send(isIntercepting != intercepts(before), "Network.setCacheDisabled", cdp.Params{"cacheDisabled": isIntercepting})
 	send(isIntercepting != intercepts(before), "Network.setBypassServiceWorker", cdp.Params{"bypass": isIntercepting})
-	send(isIntercepting != intercepts(before), "Fetch.enable", cdp.Params{"handleAuthRequests": true, "patterns": s.intercepted()})
+	send(isIntercepting != intercepts(before), "Fetch.enable", cdp.Params{"handleAuthRequests": true, "patterns": s.view.intercepted()})
 	if now.Script != before.Script {
 		waits = append(waits, s.preload(now.Script))
 	}
@@ -133,8 +133,8 @@ var headlessVersion = lazy.Regexp(`HeadlessChrome/(\d+)`)
 // unless they are given too.
 func (v *view) identity() cdp.Params {
 	params := cdp.Params{"userAgent": cmp.Or(v.emulation.UserAgent, v.options.UserAgent), "acceptLanguage": v.engine.config.Locale}
-	if version := headlessVersion().FindStringSubmatch(v.browser.userAgent); version != nil && params["userAgent"] == "" && !v.isUsers {
-		params["userAgent"] = strings.Replace(v.browser.userAgent, "HeadlessChrome", "Chrome", 1)
+	if version := headlessVersion().FindStringSubmatch(v.storage.browser.userAgent); version != nil && params["userAgent"] == "" && !v.isUsers {
+		params["userAgent"] = strings.Replace(v.storage.browser.userAgent, "HeadlessChrome", "Chrome", 1)
 		params["userAgentMetadata"] = cdp.Params{
 			"brands":   []cdp.Params{{"brand": "Chromium", "version": version[1]}, {"brand": "Not.A/Brand", "version": "99"}},
 			"platform": cmp.Or(map[string]string{"darwin": "macOS", "windows": "Windows"}[runtime.GOOS], "Linux"),

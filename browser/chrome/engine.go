@@ -190,8 +190,8 @@ func (b *instance) onAttached(event cdp.Event) {
 	}](event)
 	if parent := b.sessions[event.Session]; parent != nil && got.TargetInfo.Type == "iframe" {
 		// Chrome does not hold back a frame with no request, such as a srcdoc, which may load before our scripts run.
-		parent.awaitFrame(got.TargetInfo.TargetID, attachPatience)
-		parent.addSession(got.SessionID, true)
+		parent.view.awaitFrame(got.TargetInfo.TargetID, attachPatience)
+		parent.view.addSession(got.SessionID, true)
 		return
 	}
 	if opener := b.openerOf(got.TargetInfo); opener != nil && b.viewOf(got.TargetInfo.TargetID) == nil && got.WaitingForDebugger {
@@ -226,7 +226,7 @@ func (b *instance) openerOf(target targetInfo) *view {
 // viewOf finds the view that has a frame. A main frame's id is its target's.
 func (b *instance) viewOf(frame string) *view {
 	for _, each := range b.engine.views {
-		if each.browser == b && (each.target == frame || each.hasFrame(frame)) {
+		if each.storage.browser == b && (each.target == frame || each.hasFrame(frame)) {
 			return each
 		}
 	}

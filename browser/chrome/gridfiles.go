@@ -23,7 +23,7 @@ func (b *instance) bringHome(id string, d *download) {
 	// The name is taken under the lock, so that two files cannot get the same one.
 	b.engine.locked(func() {
 		var path string
-		if path, err = files.DownloadPath(d.view.DownloadDir, d.name, func(string) bool { return false }); err == nil {
+		if path, err = files.DownloadPath(d.view.storage.DownloadDir, d.name, func(string) bool { return false }); err == nil {
 			file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 		}
 	})

@@ -160,7 +160,7 @@ func (b *instance) onLost(how string) {
 	delete(e.storages, b.owner.Storage)
 	e.emit(engine.Event{Kind: engine.Exited, Storage: b.owner.Storage, Text: how})
 	for _, each := range e.views {
-		if each.browser == b {
+		if each.storage.browser == b {
 			each.emit(engine.Event{Kind: engine.Crashed, Text: how})
 			each.forget()
 		}

@@ -20,7 +20,7 @@ func (e *chrome) deliver(ctx context.Context, id, method string, events ...cdp.P
 		return err
 	}
 	var held chan struct{}
-	e.locked(func() { held, v.lastTouched = v.held, v })
+	e.locked(func() { held, v.storage.lastTouched = v.held, v })
 	bounded, cancel := until(ctx, held)
 	defer cancel()
 	var waits []cdp.Wait

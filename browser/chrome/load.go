@@ -90,40 +90,40 @@ func (s *session) onLoadEvent(event cdp.Event) {
 		Response                                         struct{ Status int }
 		Frame                                            struct{ ID, URL, URLFragment, UnreachableURL string }
 	}](event)
-	isOurs := got.RequestID != "" && got.RequestID == s.request
+	isOurs := got.RequestID != "" && got.RequestID == s.view.request
 	switch event.Method {
 	case "Page.frameRequestedNavigation":
-		if got.FrameID == s.target && got.Disposition == "currentTab" {
-			s.beginLoad()
-			s.expectRequest(requestPatience)
+		if got.FrameID == s.view.target && got.Disposition == "currentTab" {
+			s.view.beginLoad()
+			s.view.expectRequest(requestPatience)
 		}
 	case "Network.requestWillBeSent":
-		if got.Type == "Document" && got.FrameID == s.target {
-			s.request, s.address, s.status, s.failure = got.RequestID, got.Request.URL, 0, ""
-			s.beginLoad()
-		} else if got.Type == "Script" && got.FrameID == s.target {
-			s.countScript(got.RequestID, true)
+		if got.Type == "Document" && got.FrameID == s.view.target {
+			s.view.request, s.view.address, s.view.status, s.view.failure = got.RequestID, got.Request.URL, 0, ""
+			s.view.beginLoad()
+		} else if got.Type == "Script" && got.FrameID == s.view.target {
+			s.view.countScript(got.RequestID, true)
 		}
 	case "Network.responseReceived":
 		if isOurs {
-			s.status = got.Response.Status
+			s.view.status = got.Response.Status
 		}
 	case "Network.loadingFinished":
-		s.countScript(got.RequestID, false)
+		s.view.countScript(got.RequestID, false)
 	case "Network.loadingFailed":
-		s.countScript(got.RequestID, false)
+		s.view.countScript(got.RequestID, false)
 		if isOurs && got.ErrorText == "net::ERR_ABORTED" {
-			s.failLoad("")
+			s.view.failLoad("")
 		} else if isOurs {
-			s.failure = got.ErrorText // Chrome's error page follows
+			s.view.failure = got.ErrorText // Chrome's error page follows
 		}
 	case "Page.navigatedWithinDocument":
-		if got.FrameID == s.target && s.request == "" {
-			s.failLoad("")
+		if got.FrameID == s.view.target && s.view.request == "" {
+			s.view.failLoad("")
 		}
 	case "Page.frameNavigated":
-		if got.Frame.ID == s.target {
-			s.onCommit(got.Frame.URL+got.Frame.URLFragment, got.Frame.UnreachableURL)
+		if got.Frame.ID == s.view.target {
+			s.view.onCommit(got.Frame.URL+got.Frame.URLFragment, got.Frame.UnreachableURL)
 		}
 	}
 }
@@ -193,7 +193,7 @@ func (e *chrome) Navigate(ctx context.Context, to engine.Navigation) error {
 		v.startsBlank = v.startsBlank && (v.hasDocument || to.URL != blankAddress)
 	})
 	if isTaken {
-		return v.browser.Call(ctx, "", "Relay.navigate", cdp.Params{"targetId": v.target, "url": to.URL}, nil)
+		return v.storage.browser.Call(ctx, "", "Relay.navigate", cdp.Params{"targetId": v.target, "url": to.URL}, nil)
 	}
 	if to.Blank {
 		v.main.start("Network.setBypassServiceWorker", cdp.Params{"bypass": true})

@@ -46,21 +46,21 @@ func (s *session) onDialog(event cdp.Event) {
 	got := decoded[struct{ Type, Message, DefaultPrompt string }](event)
 	if event.Method == "Page.javascriptDialogClosed" {
 		// If it is still ours to answer, a person was quicker.
-		if s.dialog != 0 {
-			s.release()
-			s.emit(engine.Event{Kind: engine.DialogClosed})
+		if s.view.dialog != 0 {
+			s.view.release()
+			s.view.emit(engine.Event{Kind: engine.DialogClosed})
 		}
-		s.expectRequest(requestPatience)
+		s.view.expectRequest(requestPatience)
 		return
 	}
-	s.release()
-	s.dialog = s.prompt(engine.Event{Kind: engine.Dialog, Type: got.Type, Text: got.Message, Default: got.DefaultPrompt}, func(ctx context.Context, answer engine.Answer) error {
+	s.view.release()
+	s.view.dialog = s.view.prompt(engine.Event{Kind: engine.Dialog, Type: got.Type, Text: got.Message, Default: got.DefaultPrompt}, func(ctx context.Context, answer engine.Answer) error {
 		if got.Type == "beforeunload" && !answer.Accept {
-			s.engine.locked(func() { s.failLoad("") })
+			s.view.engine.locked(func() { s.view.failLoad("") })
 		}
-		return s.browser.Call(ctx, s.id, "Page.handleJavaScriptDialog", cdp.Params{"accept": answer.Accept, "promptText": answer.Text}, nil)
+		return s.view.storage.browser.Call(ctx, s.id, "Page.handleJavaScriptDialog", cdp.Params{"accept": answer.Accept, "promptText": answer.Text}, nil)
 	})
-	close(s.held)
+	close(s.view.held)
 }
 
 func (s *session) onChooser(event cdp.Event) {
@@ -68,17 +68,17 @@ func (s *session) onChooser(event cdp.Event) {
 		FrameID, Mode string
 		BackendNodeID int
 	}](event)
-	in := s.findDocument(func(each *document) bool { return each.frame == got.FrameID })
-	s.prompt(engine.Event{Kind: engine.FileChooser, Multiple: got.Mode == "selectMultiple"}, func(ctx context.Context, answer engine.Answer) error {
+	in := s.view.findDocument(func(each *document) bool { return each.frame == got.FrameID })
+	s.view.prompt(engine.Event{Kind: engine.FileChooser, Multiple: got.Mode == "selectMultiple"}, func(ctx context.Context, answer engine.Answer) error {
 		switch {
 		case in == nil:
 			return nil
 		case !answer.Accept:
 			return s.sendFiles(ctx, in, got.BackendNodeID, nil)
-		case len(s.engine.settings.sources()) > 0:
+		case len(s.view.engine.settings.sources()) > 0:
 			return s.sendFiles(ctx, in, got.BackendNodeID, answer.Files)
 		}
-		return s.browser.Call(ctx, s.id, "DOM.setFileInputFiles", cdp.Params{"backendNodeId": got.BackendNodeID, "files": answer.Files}, nil)
+		return s.view.storage.browser.Call(ctx, s.id, "DOM.setFileInputFiles", cdp.Params{"backendNodeId": got.BackendNodeID, "files": answer.Files}, nil)
 	})
 }
 
@@ -90,10 +90,10 @@ func (s *session) sendFiles(ctx context.Context, in *document, node int, paths [
 		return err
 	}
 	var field struct{ Object struct{ ObjectID string } }
-	if err := s.browser.Call(ctx, s.id, "DOM.resolveNode", cdp.Params{"backendNodeId": node, "executionContextId": in.context}, &field); err != nil {
+	if err := s.view.storage.browser.Call(ctx, s.id, "DOM.resolveNode", cdp.Params{"backendNodeId": node, "executionContextId": in.context}, &field); err != nil {
 		return err
 	}
-	return s.browser.Call(ctx, s.id, "Runtime.callFunctionOn", cdp.Params{
+	return s.view.storage.browser.Call(ctx, s.id, "Runtime.callFunctionOn", cdp.Params{
 		"objectId": field.Object.ObjectID, "functionDeclaration": "webskiffChoose", "arguments": []cdp.Params{{"value": contents}},
 	}, nil)
 }

@@ -16,10 +16,10 @@ func (v *view) onTaken() {
 	v.isTaken, v.loading, v.request = true, false, ""
 	v.release()
 	v.dropDocuments(func(*document) bool { return true })
-	for id, each := range v.browser.sessions {
+	for id, each := range v.storage.browser.sessions {
 		if each.view == v {
-			delete(v.browser.sessions, id)
-			v.browser.Fail(id, engine.ErrGone)
+			delete(v.storage.browser.sessions, id)
+			v.storage.browser.Fail(id, engine.ErrGone)
 		}
 	}
 	go v.reattach()
@@ -32,10 +32,10 @@ func (v *view) reattach() {
 			SessionID, URL string
 			IsClosed       bool
 		}
-		if v.engine.locked(func() { isOver = v.closed || !v.browser.isInUse }); isOver {
+		if v.engine.locked(func() { isOver = v.closed || !v.storage.browser.isInUse }); isOver {
 			return
 		}
-		if v.browser.Call(context.Background(), "", "Relay.reattach", cdp.Params{"targetId": v.target}, &got) != nil {
+		if v.storage.browser.Call(context.Background(), "", "Relay.reattach", cdp.Params{"targetId": v.target}, &got) != nil {
 			continue
 		}
 		v.engine.locked(func() {
@@ -43,7 +43,7 @@ func (v *view) reattach() {
 			case got.IsClosed:
 				v.onClosed()
 			case v.closed:
-				v.browser.Start("", "Target.detachFromTarget", cdp.Params{"sessionId": got.SessionID})
+				v.storage.browser.Start("", "Target.detachFromTarget", cdp.Params{"sessionId": got.SessionID})
 			default:
 				v.emit(engine.Event{Kind: engine.LoadCommitted, URL: got.URL})
 				v.addSession(got.SessionID, true)

@@ -16,11 +16,11 @@ func (v *view) intercepted() (patterns []cdp.Params) {
 	if !v.isUsers {
 		patterns = []cdp.Params{{"resourceType": "Document", "requestStage": "Response"}}
 	}
-	if v.proxyLogin != nil || intercepts(v.emulation) {
+	if v.storage.proxyLogin != nil || intercepts(v.emulation) {
 		return append(patterns, cdp.Params{"urlPattern": "*"})
 	}
-	kinds := append([]string{"document", "XHR", "fetch"}, v.Block...)
-	if slices.Contains(v.Block, "image") {
+	kinds := append([]string{"document", "XHR", "fetch"}, v.storage.Block...)
+	if slices.Contains(v.storage.Block, "image") {
 		kinds = append(kinds, "other")
 	}
 	for _, kind := range kinds {
@@ -49,7 +49,7 @@ func (s *session) onRequest(event cdp.Event) {
 		}
 		AuthChallenge struct{ Source string }
 	}](event)
-	isPage := got.ResourceType == "Document" && got.FrameID == s.target
+	isPage := got.ResourceType == "Document" && got.FrameID == s.view.target
 	// The tab's icon has no kind of its own.
 	if got.ResourceType == "Other" && strings.HasPrefix(got.Request.Headers.Accept, "image/") {
 		got.ResourceType = "Image"
@@ -59,18 +59,18 @@ func (s *session) onRequest(event cdp.Event) {
 		s.onChallenge(got.RequestID, got.Request.URL, got.AuthChallenge.Source == "Proxy")
 	case isPage && cause != "":
 		s.abort(got.RequestID, got.Request.URL, cause)
-	case isPage && isPDF(got.ResponseHeaders) && !s.engine.settings.attaches():
+	case isPage && isPDF(got.ResponseHeaders) && !s.view.engine.settings.attaches():
 		// Nothing can be read in Chrome's viewer, so the file is saved, as it is on other engines.
 		s.start("Fetch.continueResponse", cdp.Params{"requestId": got.RequestID, "responseCode": got.ResponseStatusCode, "responseHeaders": asAttachment(got.ResponseHeaders)})
 	case got.ResponseErrorReason != "" || got.ResponseStatusCode != 0:
 		s.start("Fetch.continueRequest", cdp.Params{"requestId": got.RequestID})
-	case isPage && s.standIn:
-		s.standIn = false
+	case isPage && s.view.standIn:
+		s.view.standIn = false
 		html := []cdp.Params{{"name": "Content-Type", "value": "text/html"}}
 		s.start("Fetch.fulfillRequest", cdp.Params{"requestId": got.RequestID, "responseCode": 200, "responseHeaders": html, "body": []byte("<!doctype html>")})
-	case isPage && !s.allows(got.Request.URL):
+	case isPage && !s.view.storage.allows(got.Request.URL):
 		s.abort(got.RequestID, got.Request.URL, "blocked")
-	case slices.Contains(s.Block, strings.ToLower(got.ResourceType)):
+	case slices.Contains(s.view.storage.Block, strings.ToLower(got.ResourceType)):
 		s.start("Fetch.failRequest", cdp.Params{"requestId": got.RequestID, "errorReason": "BlockedByClient"})
 	default:
 		s.pass(event, got.RequestID, isPage)
@@ -79,8 +79,8 @@ func (s *session) onRequest(event cdp.Event) {
 
 // abort fails a load and leaves the old page in place, where a failed request brings an error page.
 func (s *session) abort(request, address, cause string) {
-	s.address = address
-	s.failLoad(cause)
+	s.view.address = address
+	s.view.failLoad(cause)
 	s.start("Fetch.failRequest", cdp.Params{"requestId": request, "errorReason": "Aborted"})
 }
 
@@ -97,9 +97,9 @@ func (s *session) onChallenge(request, address string, isProxy bool) {
 		return nil
 	}
 	if !isProxy {
-		s.prompt(engine.Event{Kind: engine.Authentication, URL: address, Retry: isRetry}, settle)
+		s.view.prompt(engine.Event{Kind: engine.Authentication, URL: address, Retry: isRetry}, settle)
 		return
 	}
-	password, _ := s.proxyLogin.Password()
-	_ = settle(context.Background(), engine.Answer{Accept: s.proxyLogin != nil && !isRetry, Username: s.proxyLogin.Username(), Password: password})
+	password, _ := s.view.storage.proxyLogin.Password()
+	_ = settle(context.Background(), engine.Answer{Accept: s.view.storage.proxyLogin != nil && !isRetry, Username: s.view.storage.proxyLogin.Username(), Password: password})
 }

@@ -46,7 +46,7 @@ func headerList(headers map[string]string) []cdp.Params {
 
 func (v *view) routeFor(method, address string) engine.Route {
 	for i, route := range v.emulation.Routes {
-		if route.Takes(method) && v.routePatterns[i].MatchString(address) && v.allows(address) {
+		if route.Takes(method) && v.routePatterns[i].MatchString(address) && v.storage.allows(address) {
 			return route
 		}
 	}
@@ -55,7 +55,7 @@ func (v *view) routeFor(method, address string) engine.Route {
 
 // pass lets a request go on, or applies the routes and extra headers to it.
 func (s *session) pass(event cdp.Event, id string, isPage bool) {
-	if !intercepts(s.emulation) {
+	if !intercepts(s.view.emulation) {
 		s.start("Fetch.continueRequest", cdp.Params{"requestId": id})
 		return
 	}
@@ -68,7 +68,7 @@ func (s *session) pass(event cdp.Event, id string, isPage bool) {
 	headers := lowerNames(request.Headers)
 	// The server need not know an address that a route answers for, so its preflight is answered too.
 	intended := map[bool]string{true: headers["access-control-request-method"]}[request.Method == http.MethodOptions]
-	route := s.routeFor(cmp.Or(intended, request.Method), request.URL)
+	route := s.view.routeFor(cmp.Or(intended, request.Method), request.URL)
 	if intended != "" {
 		route = map[bool]engine.Route{true: {Status: http.StatusNoContent, Headers: map[string]string{
 			"access-control-allow-methods": intended, "access-control-allow-headers": headers["access-control-request-headers"], "access-control-max-age": "0",
@@ -84,8 +84,8 @@ func (s *session) pass(event cdp.Event, id string, isPage bool) {
 			s.start("Fetch.fulfillRequest", fulfillment(id, route, headers["origin"]))
 		default:
 			// Each step of a redirect comes here by itself, without what was added to the last.
-			if slices.ContainsFunc(s.emulation.HeaderOrigins, func(origin engine.Origin) bool { return origin.Covers(request.URL) }) {
-				maps.Copy(headers, lowerNames(s.emulation.Headers))
+			if slices.ContainsFunc(s.view.emulation.HeaderOrigins, func(origin engine.Origin) bool { return origin.Covers(request.URL) }) {
+				maps.Copy(headers, lowerNames(s.view.emulation.Headers))
 				params["headers"] = headerList(headers)
 			}
 			s.start("Fetch.continueRequest", params)
@@ -95,7 +95,7 @@ func (s *session) pass(event cdp.Event, id string, isPage bool) {
 		settle()
 		return
 	}
-	time.AfterFunc(time.Duration(route.DelayMs)*time.Millisecond, func() { s.engine.locked(settle) })
+	time.AfterFunc(time.Duration(route.DelayMs)*time.Millisecond, func() { s.view.engine.locked(settle) })
 }
 
 // fulfillment lets any origin read the answer, unless the route says otherwise.

@@ -16,8 +16,8 @@ const binding = "webskiffHost"
 
 // session is a view's link to one process: the page's, or that of a frame from another site.
 type session struct {
-	*view
-	id string
+	view *view
+	id   string
 	// challenged is the request that last asked for a login.
 	challenged string
 	// pageWorlds holds the unique id of each frame's own context.
@@ -27,7 +27,7 @@ type session struct {
 }
 
 func (s *session) start(method string, params cdp.Params) cdp.Wait {
-	return s.browser.Start(s.id, method, params)
+	return s.view.storage.browser.Start(s.id, method, params)
 }
 
 // addSession prepares a target and lets it run, without waiting: this may be an event's handler.
@@ -39,7 +39,7 @@ func (v *view) addSession(id string, now bool) cdp.Wait {
 	} else if v.main.id == id {
 		s = v.main // the extension has got its tab back
 	}
-	v.browser.sessions[id] = s
+	v.storage.browser.sessions[id] = s
 	config := v.engine.config
 	if s == v.main {
 		s.start("Inspector.enable", nil)
@@ -62,7 +62,7 @@ func (v *view) addSession(id string, now bool) cdp.Wait {
 	if config.Locale != "" {
 		s.start("Emulation.setLocaleOverride", cdp.Params{"locale": config.Locale})
 	}
-	if v.IgnoreHTTPSErrors {
+	if v.storage.IgnoreHTTPSErrors {
 		s.start("Security.setIgnoreCertificateErrors", cdp.Params{"ignore": true})
 	}
 	s.start("Page.enable", nil)
@@ -82,8 +82,8 @@ func (v *view) addSession(id string, now bool) cdp.Wait {
 func (s *session) addScripts(now bool) [2]cdp.Wait {
 	const method = "Page.addScriptToEvaluateOnNewDocument"
 	return [2]cdp.Wait{
-		s.start(method, cdp.Params{"source": script.ChromeBridge + s.engine.config.IsolatedScript, "worldName": s.engine.world, "runImmediately": now}),
-		s.start(method, cdp.Params{"source": s.engine.config.PageScript, "runImmediately": now}),
+		s.start(method, cdp.Params{"source": script.ChromeBridge + s.view.engine.config.IsolatedScript, "worldName": s.view.engine.world, "runImmediately": now}),
+		s.start(method, cdp.Params{"source": s.view.engine.config.PageScript, "runImmediately": now}),
 	}
 }
 
@@ -105,13 +105,13 @@ func (s *session) handle(event cdp.Event) {
 	case domain == "Runtime", event.Method == "Page.documentOpened":
 		s.onScriptEvent(event)
 	case event.Method == "Page.frameNavigated":
-		if s.onScriptEvent(event); s == s.main {
+		if s.onScriptEvent(event); s == s.view.main {
 			s.onLoadEvent(event)
 		}
 	case domain == "Fetch":
 		s.onRequest(event)
 	case event.Method == "Relay.taken":
-		s.onTaken()
+		s.view.onTaken()
 	case event.Method == "Inspector.targetCrashed":
 		s.onCrashed()
 	case strings.HasPrefix(event.Method, "Page.javascriptDialog"):
@@ -120,29 +120,29 @@ func (s *session) handle(event cdp.Event) {
 		s.onChooser(event)
 	case event.Method == "Page.windowOpen":
 		address := decoded[struct{ URL string }](event).URL
-		s.opensBlank = address == "" || address == blankAddress
+		s.view.opensBlank = address == "" || address == blankAddress
 	default:
-		s.onTraffic(event)
-		if s.onFrameLoad(event); s == s.main {
+		s.view.onTraffic(event)
+		if s.view.onFrameLoad(event); s == s.view.main {
 			s.onLoadEvent(event)
 		}
 	}
 }
 
 func (s *session) onDetached() {
-	if s == s.main {
-		s.onClosed()
+	if s == s.view.main {
+		s.view.onClosed()
 		return
 	}
-	delete(s.browser.sessions, s.id)
-	s.dropDocuments(func(each *document) bool { return each.session == s })
-	s.browser.Fail(s.id, engine.ErrGone)
+	delete(s.view.storage.browser.sessions, s.id)
+	s.view.dropDocuments(func(each *document) bool { return each.session == s })
+	s.view.storage.browser.Fail(s.id, engine.ErrGone)
 }
 
 // onClosed holds the news back for a tab that was opened only for a file, which Chrome closes as
 // the download begins.
 func (v *view) onClosed() {
-	for _, each := range v.browser.downloads {
+	for _, each := range v.storage.browser.downloads {
 		if each.view == v && !v.hasDocument {
 			v.awaitsDownload = true
 			return
@@ -155,15 +155,15 @@ func (v *view) onClosed() {
 func (s *session) onCrashed() {
 	const cause = "the page's process crashed or was killed"
 	failure := engine.ErrGone
-	if s == s.main {
-		s.emit(engine.Event{Kind: engine.Crashed, Text: cause})
-		s.loading, s.request, failure = false, "", fmt.Errorf("%w: %s", engine.ErrCrashed, cause)
-		s.release()
+	if s == s.view.main {
+		s.view.emit(engine.Event{Kind: engine.Crashed, Text: cause})
+		s.view.loading, s.view.request, failure = false, "", fmt.Errorf("%w: %s", engine.ErrCrashed, cause)
+		s.view.release()
 	}
-	s.browser.Fail(s.id, failure)
-	if s == s.main {
+	s.view.storage.browser.Fail(s.id, failure)
+	if s == s.view.main {
 		// The dialog of a frame in another process outlives the page, and would hold up the next load.
 		s.start("Page.handleJavaScriptDialog", cdp.Params{"accept": false})
 	}
-	s.dropDocuments(func(each *document) bool { return s == s.main || each.session == s })
+	s.view.dropDocuments(func(each *document) bool { return s == s.view.main || each.session == s })
 }

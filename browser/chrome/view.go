@@ -13,7 +13,7 @@ import (
 
 // view is a page target.
 type view struct {
-	*storage
+	storage *storage
 	engine  *chrome
 	options engine.ViewOptions
 	target  string
@@ -73,7 +73,7 @@ func (e *chrome) call(ctx context.Context, id, method string, params cdp.Params,
 	if err != nil {
 		return err
 	}
-	return v.browser.Call(ctx, v.main.id, method, params, result)
+	return v.storage.browser.Call(ctx, v.main.id, method, params, result)
 }
 
 func (e *chrome) OpenView(ctx context.Context, options engine.ViewOptions) error {
@@ -147,10 +147,10 @@ func (v *view) adoptPopup(target targetInfo, session string) {
 func (v *view) forget() {
 	v.closed = true
 	delete(v.engine.views, v.options.View)
-	for id, each := range v.browser.sessions {
+	for id, each := range v.storage.browser.sessions {
 		if each.view == v {
-			delete(v.browser.sessions, id)
-			v.browser.Fail(id, engine.ErrGone)
+			delete(v.storage.browser.sessions, id)
+			v.storage.browser.Fail(id, engine.ErrGone)
 		}
 	}
 }
@@ -171,9 +171,9 @@ func (e *chrome) CloseView(ctx context.Context, ref engine.ViewRef) error {
 // letGo closes a tab of ours, and only leaves one of the user's.
 func (v *view) letGo() cdp.Wait {
 	if v.forget(); v.isUsers {
-		return v.browser.Start("", "Target.detachFromTarget", cdp.Params{"sessionId": v.main.id})
+		return v.storage.browser.Start("", "Target.detachFromTarget", cdp.Params{"sessionId": v.main.id})
 	}
-	return v.browser.Start("", "Target.closeTarget", cdp.Params{"targetId": v.target})
+	return v.storage.browser.Start("", "Target.closeTarget", cdp.Params{"targetId": v.target})
 }
 
 func (e *chrome) Resize(ctx context.Context, size engine.Size) error {

@@ -37,7 +37,7 @@ var captureChecks = []check{
 	}},
 	{"pdf", func(t *trial) {
 		t.open("/links.html")
-		file, err := schema.PagePDF.Call(t.ctx, t.pool, schema.PDFParams{Call: t.page})
+		file, err := schema.PagePDF.Call(t.ctx, t.bench.pool, schema.PDFParams{Call: t.page})
 		t.needs(engine.PDF, err)
 		verdict.Expect(bytes.HasPrefix(file.Data, []byte("%PDF-")), "the file is no PDF")
 	}},

@@ -14,7 +14,7 @@ import (
 // emulate goes to the port, since the page layer would stand in for what the engine lacks.
 func (t *trial) emulate(capability engine.Capability, wanted engine.Emulation) {
 	wanted.View = t.page.Browser
-	t.needs(capability, engine.Emulate(t.ctx, t.port, wanted))
+	t.needs(capability, engine.Emulate(t.ctx, t.bench.port, wanted))
 }
 
 func (t *trial) comesTrue(script string) {
@@ -37,7 +37,7 @@ var emulationChecks = []check{
 		t.load("/echo?plain")
 		t.evaluates("typeof later + /Skiff/.test(navigator.userAgent)", "undefinedfalse")
 		// The user's own browser keeps its user agent.
-		if !t.driver.Can(engine.Attach) {
+		if !t.bench.driver.Can(engine.Attach) {
 			t.evaluates("String(/Headless/.test(navigator.userAgent))", "false")
 		}
 	}},
@@ -58,13 +58,13 @@ var emulationChecks = []check{
 		t.open("/echo")
 		t.emulate(engine.Interception, engine.Emulation{
 			Routes:  []engine.Route{{Pattern: "/made-up$", Status: 200, Headers: map[string]string{"content-type": "text/html"}, Body: "<p>from a route"}},
-			Headers: map[string]string{"user-agent": "Extra/1"}, HeaderOrigins: []engine.Origin{verdict.Must(engine.ParseOrigin(t.site.url))},
+			Headers: map[string]string{"user-agent": "Extra/1"}, HeaderOrigins: []engine.Origin{verdict.Must(engine.ParseOrigin(t.bench.site.url))},
 		})
 		t.load("/made-up")
 		t.shows("from a route")
 		t.load("/echo")
 		t.shows("agent=Extra/1")
-		t.load(t.site.other + "/echo")
+		t.load(t.bench.site.other + "/echo")
 		verdict.Expect(!strings.Contains(t.text(), "Extra/1"), "a header went to an origin that was not named")
 		t.emulate(engine.Interception, engine.Emulation{Offline: true})
 		t.evaluates("fetch('/echo').then(() => 'online', () => 'offline')", "offline")
@@ -85,7 +85,7 @@ var emulationChecks = []check{
 		t.evaluates(state, false)
 	}},
 	{"news of requests", func(t *trial) {
-		if !t.driver.Can(engine.RequestLog) {
+		if !t.bench.driver.Can(engine.RequestLog) {
 			verdict.Skip("%q is not declared", engine.RequestLog)
 		}
 		t.open("/echo")
@@ -103,11 +103,11 @@ var emulationChecks = []check{
 		verdict.Expect(first.ResponseHeaders["content-type"] == "text/html", "the document's headers should be known, and are %v", first.ResponseHeaders)
 	}},
 	{"a folder is uploaded", func(t *trial) {
-		folder := filepath.Join(t.dir, "album")
+		folder := filepath.Join(t.bench.dir, "album")
 		verdict.Check(os.MkdirAll(filepath.Join(folder, "inner"), 0o700))
 		verdict.Check(os.WriteFile(filepath.Join(folder, "inner", "a.txt"), []byte("first"), 0o600))
 		t.open("/folder.html")
-		_, err := schema.PageUpload.Call(t.ctx, t.pool, schema.UploadParams{TargetParams: t.named("Album"), Files: []string{folder}})
+		_, err := schema.PageUpload.Call(t.ctx, t.bench.pool, schema.UploadParams{TargetParams: t.named("Album"), Files: []string{folder}})
 		t.needs(engine.Folders, err)
 		t.evaluates("album.files[0].text().then(text => album.files[0].webkitRelativePath + ' ' + text)", "album/inner/a.txt first")
 	}},

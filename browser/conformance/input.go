@@ -37,7 +37,7 @@ var inputChecks = []check{
 	}},
 	{"runs of keys", func(t *trial) {
 		t.open("/input.html")
-		t.needs(engine.KeyRuns, engine.RunKeys(t.ctx, t.port, engine.KeyRun{View: t.view().View}))
+		t.needs(engine.KeyRuns, engine.RunKeys(t.ctx, t.bench.port, engine.KeyRun{View: t.view().View}))
 		long := strings.Repeat("Pack my box, Zoë! ", 9) + "End"
 		t.typeInto("Word", long)
 		t.evaluates("document.querySelector('input').value", long)

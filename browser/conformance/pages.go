@@ -38,12 +38,12 @@ var pageChecks = []check{
 		t.open("/links.html")
 		t.evaluates("Promise.resolve(6 * 7)", 42)
 		t.evaluates("typeof webskiffReceive", "undefined")
-		_, err := schema.PageEval.Call(t.ctx, t.pool, schema.EvalParams{Call: t.page, Script: "("})
+		_, err := schema.PageEval.Call(t.ctx, t.bench.pool, schema.EvalParams{Call: t.page, Script: "("})
 		verdict.Expect(isKind(err, schema.Script), "a syntax error gave: %v", err)
 	}},
 	{"scripts against a page's policy", func(t *trial) {
 		t.open("/strict.html")
-		got, err := schema.PageEval.Call(t.ctx, t.pool, schema.EvalParams{Call: t.page, Script: "document.title"})
+		got, err := schema.PageEval.Call(t.ctx, t.bench.pool, schema.EvalParams{Call: t.page, Script: "document.title"})
 		t.limitedBy(engine.ExtensionLimits, err)
 		verdict.Expect(string(got.Value) == `"Strict"`, "the script gave %s", got.Value)
 	}},
@@ -56,7 +56,7 @@ var pageChecks = []check{
 	}},
 	{"frame scripts", func(t *trial) {
 		t.open("/frames.html")
-		got, err := schema.PageEval.Call(t.ctx, t.pool, schema.EvalParams{Call: t.page, Script: "document.title", Frame: "strict"})
+		got, err := schema.PageEval.Call(t.ctx, t.bench.pool, schema.EvalParams{Call: t.page, Script: "document.title", Frame: "strict"})
 		t.needs(engine.FrameScripts, err)
 		verdict.Expect(string(got.Value) == `"Strict"`, "the script ran in the frame titled %s", got.Value)
 	}},
@@ -66,7 +66,7 @@ var pageChecks = []check{
 		t.page.Browser = outcome.Opened
 		verdict.Expect(t.page.Browser != "", "the outcome names no new browser")
 		// A browser may block what a scripted click opens. The outcome then says that the popup has no opener.
-		if !t.driver.Can(engine.ScriptedInput) || outcome.Message == "" {
+		if !t.bench.driver.Can(engine.ScriptedInput) || outcome.Message == "" {
 			t.shows("opened by Links")
 			verdict.Expect(t.click("Close").Closed, "the popup did not close itself")
 		}
@@ -77,8 +77,8 @@ var pageChecks = []check{
 	}},
 	{"crash recovery", func(t *trial) {
 		t.open("/input.html")
-		t.needs(engine.Killing, t.port.Kill(t.ctx, t.view()))
-		_, err := schema.PageWait.Call(t.ctx, t.pool, schema.WaitParams{Call: t.page, Text: "never shown"})
+		t.needs(engine.Killing, t.bench.port.Kill(t.ctx, t.view()))
+		_, err := schema.PageWait.Call(t.ctx, t.bench.pool, schema.WaitParams{Call: t.page, Text: "never shown"})
 		verdict.Expect(isKind(err, schema.Crashed), "a killed page gave: %v", err)
 		act(t, schema.PageReload, t.page)
 		t.click("Press")
@@ -87,14 +87,14 @@ var pageChecks = []check{
 	{"native window", func(t *trial) {
 		t.open("/input.html")
 		t.click("Press")
-		t.needs(engine.NativeWindow, t.port.Show(t.ctx, engine.Visibility{View: t.view().View, Visible: true}))
-		verdict.Check(t.port.Show(t.ctx, engine.Visibility{View: t.view().View}))
+		t.needs(engine.NativeWindow, t.bench.port.Show(t.ctx, engine.Visibility{View: t.view().View, Visible: true}))
+		verdict.Check(t.bench.port.Show(t.ctx, engine.Visibility{View: t.view().View}))
 		t.typeInto("Word", "hidden again")
 		t.shows(t.trust()+" click", "typed hidden again")
 	}},
 	{"the user's tabs", func(t *trial) {
 		t.open("/input.html?ours")
-		tabs, err := t.port.Tabs(t.ctx, engine.StorageRef{})
+		tabs, err := t.bench.port.Tabs(t.ctx, engine.StorageRef{})
 		t.needs(engine.Attach, err)
 		for _, tab := range tabs {
 			verdict.Expect(tab.ID != "" && !strings.HasSuffix(tab.URL, "?ours"), "%+v is not a free tab", tab)

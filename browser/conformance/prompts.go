@@ -20,8 +20,8 @@ var promptChecks = []check{
 			dialog := t.click(each.kind).Dialog
 			verdict.Expect(dialog != nil && dialog.Type == each.kind && dialog.Message == "Well?", "%s gave the dialog %+v", each.kind, dialog)
 			answer := schema.DialogParams{Call: t.page, Accept: each.accept, Text: new("Ada")}
-			if each.kind == "prompt" && t.driver.Can(engine.ExtensionLimits) {
-				_, err := schema.PageDialog.Call(t.ctx, t.pool, answer)
+			if each.kind == "prompt" && t.bench.driver.Can(engine.ExtensionLimits) {
+				_, err := schema.PageDialog.Call(t.ctx, t.bench.pool, answer)
 				verdict.Expect(isKind(err, schema.Unsupported), "an answer that came too late should be refused, and gave: %v", err)
 				t.click(each.kind)
 			} else {
@@ -31,17 +31,17 @@ var promptChecks = []check{
 		}
 	}},
 	{"uploads", func(t *trial) {
-		path := filepath.Join(t.dir, "a note.txt")
+		path := filepath.Join(t.bench.dir, "a note.txt")
 		verdict.Check(os.WriteFile(path, []byte("twelve bytes"), 0o600))
 		t.open("/prompts.html")
 		act(t, schema.PageUpload, schema.UploadParams{TargetParams: t.named("Attach"), Files: []string{path}})
 		act(t, schema.PageWait, schema.WaitParams{Call: t.page, Text: "a note.txt holds twelve bytes"})
 	}},
 	{"downloads", func(t *trial) {
-		_, err := t.tryOpen(schema.OpenParams{URL: "/links.html", StorageSettings: schema.StorageSettings{DownloadDir: t.dir}})
+		_, err := t.tryOpen(schema.OpenParams{URL: "/links.html", StorageSettings: schema.StorageSettings{DownloadDir: t.bench.dir}})
 		t.needs(engine.Downloads, err)
 		download := t.click("Report").Download
-		verdict.Expect(download != nil && download.Path == filepath.Join(t.dir, "report.csv"), "the download is %+v", download)
+		verdict.Expect(download != nil && download.Path == filepath.Join(t.bench.dir, "report.csv"), "the download is %+v", download)
 		verdict.Expect(string(verdict.Must(os.ReadFile(download.Path))) == "a,b\n", "the file's content differs")
 	}},
 	{"authentication", func(t *trial) {

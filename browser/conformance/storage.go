@@ -38,7 +38,7 @@ var storageChecks = []check{
 	{"profiles", func(t *trial) {
 		_, err := t.tryOpen(schema.OpenParams{URL: "/store.html?write", Profile: "first"})
 		t.needs(engine.Profiles, err)
-		t.restart()
+		t.bench.restart()
 		verdict.Must(t.tryOpen(schema.OpenParams{URL: "/store.html", Profile: "second"}))
 		t.shows("cookie no, item no")
 		verdict.Must(t.tryOpen(schema.OpenParams{URL: "/store.html", Profile: "first"}))
@@ -50,23 +50,23 @@ var storageChecks = []check{
 		t.shows("agent=Fixture/1.0 ")
 	}},
 	{"proxy", func(t *trial) {
-		_, err := t.tryOpen(schema.OpenParams{URL: "http://proxied.invalid/echo", StorageSettings: schema.StorageSettings{Proxy: t.site.url}})
+		_, err := t.tryOpen(schema.OpenParams{URL: "http://proxied.invalid/echo", StorageSettings: schema.StorageSettings{Proxy: t.bench.site.url}})
 		t.needs(engine.Proxy, err)
 		t.shows("host=proxied.invalid")
 	}},
 	{"content rules", func(t *trial) {
-		_, err := t.tryOpen(schema.OpenParams{URL: "/reach.html", StorageSettings: schema.StorageSettings{AllowedOrigins: []string{t.site.url}, Block: []string{"images"}}})
+		_, err := t.tryOpen(schema.OpenParams{URL: "/reach.html", StorageSettings: schema.StorageSettings{AllowedOrigins: []string{t.bench.site.url}, Block: []string{"images"}}})
 		t.needs(engine.ContentRules, err)
 		act(t, schema.PageWait, schema.WaitParams{Call: t.page, Text: "tried all"})
-		for address, wanted := range map[string]bool{t.site.url + "/fetched": true, t.site.url + "/image": false, t.site.other + "/fetched": false} {
-			_, asked := t.site.asked.Load(strings.TrimPrefix(address, "http://"))
+		for address, wanted := range map[string]bool{t.bench.site.url + "/fetched": true, t.bench.site.url + "/image": false, t.bench.site.other + "/fetched": false} {
+			_, asked := t.bench.site.asked.Load(strings.TrimPrefix(address, "http://"))
 			verdict.Expect(asked == wanted, "a request for %s: sent is %t, and should be %t", address, asked, wanted)
 		}
 	}},
 }
 
 func (t *trial) skipInUsersBrowser() {
-	if t.driver.Can(engine.Attach) {
+	if t.bench.driver.Can(engine.Attach) {
 		verdict.Skip("every storage is the user's own")
 	}
 }

@@ -13,14 +13,14 @@ import (
 
 // trial is one check under way. Its helpers fail the check on any error.
 type trial struct {
-	*bench
-	ctx context.Context
+	bench *bench
+	ctx   context.Context
 	// page is the browser that the helpers act on.
 	page schema.Call
 }
 
 func call[P, R any](t *trial, method schema.Typed[P, R], params P) R {
-	result, err := method.Call(t.ctx, t.pool, params)
+	result, err := method.Call(t.ctx, t.bench.pool, params)
 	verdict.Expect(err == nil, "%s: %v", method.Name, err)
 	return result
 }
@@ -34,9 +34,9 @@ func act[P any](t *trial, method schema.Typed[P, schema.Outcome], params P) sche
 
 func (t *trial) tryOpen(params schema.OpenParams) (schema.Opened, error) {
 	if strings.HasPrefix(params.URL, "/") {
-		params.URL = t.site.url + params.URL
+		params.URL = t.bench.site.url + params.URL
 	}
-	opened, err := schema.BrowserOpen.Call(t.ctx, t.pool, params)
+	opened, err := schema.BrowserOpen.Call(t.ctx, t.bench.pool, params)
 	if err == nil {
 		t.page.Browser = opened.Browser
 	}
@@ -53,9 +53,9 @@ func (t *trial) load(address string) schema.Opened {
 
 func (t *trial) removeBrowsers() {
 	ctx := context.WithoutCancel(t.ctx)
-	listing, _ := schema.BrowserList.Call(ctx, t.pool, schema.None{})
+	listing, _ := schema.BrowserList.Call(ctx, t.bench.pool, schema.None{})
 	for _, each := range listing.Browsers {
-		_, _ = schema.BrowserRemove.Call(ctx, t.pool, schema.BrowserRef{Browser: each.Browser})
+		_, _ = schema.BrowserRemove.Call(ctx, t.bench.pool, schema.BrowserRef{Browser: each.Browser})
 	}
 }
 
@@ -97,7 +97,7 @@ func isKind(err error, kind schema.ErrorKind) bool {
 
 // needs judges the first use of a capability. Without the capability, the check ends here.
 func (t *trial) needs(capability engine.Capability, err error) {
-	if t.driver.Can(capability) {
+	if t.bench.driver.Can(capability) {
 		verdict.Expect(err == nil, "%q is declared, but: %v", capability, err)
 		return
 	}
@@ -108,7 +108,7 @@ func (t *trial) needs(capability engine.Capability, err error) {
 
 // limitedBy judges a call that an engine with a limit must refuse. With the limit, the check ends here.
 func (t *trial) limitedBy(limit engine.Capability, err error) {
-	if !t.driver.Can(limit) {
+	if !t.bench.driver.Can(limit) {
 		verdict.Check(err)
 		return
 	}
@@ -118,7 +118,7 @@ func (t *trial) limitedBy(limit engine.Capability, err error) {
 
 // trust is the fixtures' word for the engine's input.
 func (t *trial) trust() string {
-	if t.driver.Can(engine.ScriptedInput) {
+	if t.bench.driver.Can(engine.ScriptedInput) {
 		return "scripted"
 	}
 	return "trusted"

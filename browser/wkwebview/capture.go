@@ -16,9 +16,9 @@ const presentationPatience = 60 * time.Millisecond
 // afterPresentation runs job once the page has been drawn, or has had time to be.
 func (v *view) afterPresentation(job func()) {
 	once := sync.OnceFunc(job)
-	time.AfterFunc(presentationPatience, func() { v.Post(once) })
-	if v.AfterPresentation != nil {
-		v.AfterPresentation(v.web, once)
+	time.AfterFunc(presentationPatience, func() { v.platform.Post(once) })
+	if v.platform.AfterPresentation != nil {
+		v.platform.AfterPresentation(v.web, once)
 	}
 }
 
@@ -38,7 +38,7 @@ func (v *view) Capture(fullPage bool, done func([]byte, error)) {
 		v.callHelper("saveScroll()", func(string) {
 			v.Resize(width, height)
 			// AppKit limits a window's size, but not a view's.
-			v.SetViewSize(v.web, objc.Size{Width: float64(width), Height: float64(height)})
+			v.platform.SetViewSize(v.web, objc.Size{Width: float64(width), Height: float64(height)})
 			v.afterPresentation(func() {
 				v.snapshot(width, func(png []byte, err error) { v.shrinkBack(func() { done(png, err) }) })
 			})
@@ -48,8 +48,8 @@ func (v *view) Capture(fullPage bool, done func([]byte, error)) {
 
 func (v *view) shrinkBack(done func()) {
 	v.Resize(v.host.Options.Width, v.host.Options.Height)
-	area := v.ContentArea(v.window)
-	v.SetViewSize(v.web, objc.Size{Width: area.Width, Height: area.Height})
+	area := v.platform.ContentArea(v.window)
+	v.platform.SetViewSize(v.web, objc.Size{Width: area.Width, Height: area.Height})
 	v.afterPresentation(func() { v.callHelper("restoreScroll()", func(string) { done() }) })
 }
 
@@ -60,26 +60,26 @@ func (v *view) snapshot(width int, done func([]byte, error)) {
 	}
 	// The width is in points, and WebKit multiplies it by the page's scale.
 	scale := 1.0
-	if v.SetDeviceScale == nil || v.shown {
-		scale = v.WindowScale(v.window)
+	if v.platform.SetDeviceScale == nil || v.shown {
+		scale = v.platform.WindowScale(v.window)
 	}
-	settings := v.Init(v.alloc("WKSnapshotConfiguration"))
-	defer v.Release(settings)
-	v.SetSnapshotWidth(settings, v.NewNumber(float64(width)/scale))
-	v.TakeSnapshot(v.web, settings, func(image, failure id) {
-		pixels := v.CGImage(image, 0, 0, 0)
+	settings := v.platform.Init(v.platform.alloc("WKSnapshotConfiguration"))
+	defer v.platform.Release(settings)
+	v.platform.SetSnapshotWidth(settings, v.platform.NewNumber(float64(width)/scale))
+	v.platform.TakeSnapshot(v.web, settings, func(image, failure id) {
+		pixels := v.platform.CGImage(image, 0, 0, 0)
 		if pixels == 0 {
-			done(nil, errors.Join(errors.New("WebKit gave no picture"), v.errorOf(failure)))
+			done(nil, errors.Join(errors.New("WebKit gave no picture"), v.platform.errorOf(failure)))
 			return
 		}
-		bitmap := v.InitBitmap(v.alloc("NSBitmapImageRep"), pixels)
-		defer v.Release(bitmap)
-		done(v.bytesOf(v.EncodeBitmap(bitmap, nsBitmapImageFileTypePNG, v.EmptyDictionary()), 0))
+		bitmap := v.platform.InitBitmap(v.platform.alloc("NSBitmapImageRep"), pixels)
+		defer v.platform.Release(bitmap)
+		done(v.platform.bytesOf(v.platform.EncodeBitmap(bitmap, nsBitmapImageFileTypePNG, v.platform.EmptyDictionary()), 0))
 	})
 }
 
 func (v *view) PrintPDF(done func([]byte, error)) {
-	v.CreatePDF(v.web, 0, func(data, failure id) { done(v.bytesOf(data, failure)) })
+	v.platform.CreatePDF(v.web, 0, func(data, failure id) { done(v.platform.bytesOf(data, failure)) })
 }
 
 // bytesOf copies through base64, which spares a raw pointer into memory that Go does not own.

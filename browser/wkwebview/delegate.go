@@ -136,20 +136,20 @@ func siteOf(address string) string {
 }
 
 func (v *view) onCommitted() {
-	address := v.urlOf(v.ViewURL(v.web))
+	address := v.platform.urlOf(v.platform.ViewURL(v.web))
 	v.site = siteOf(address)
 	v.host.LoadCommitted(address, v.status)
 }
 
 func (v *view) onFailed(failure id) {
-	cause := v.errorOf(failure).Error()
-	switch v.ErrorCode(failure) {
+	cause := v.platform.errorOf(failure).Error()
+	switch v.platform.ErrorCode(failure) {
 	case nsURLErrorCancelled, interruptedByPolicy:
 		cause = ""
 	case nsURLErrorAppTransportSecurityRequiresSecureConnection:
 		cause = "App Transport Security forbids plain http here; use https, or run webskiff from outside an app bundle"
 	}
-	v.host.LoadFailed(v.urlOf(v.ObjectForKey(v.ErrorInfo(failure), v.text("NSErrorFailingURLKey"))), cause)
+	v.host.LoadFailed(v.platform.urlOf(v.platform.ObjectForKey(v.platform.ErrorInfo(failure), v.platform.text("NSErrorFailingURLKey"))), cause)
 }
 
 func (p *platform) prompt(web id, event engine.Event, settle func(engine.Answer)) {

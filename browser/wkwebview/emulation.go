@@ -18,7 +18,7 @@ func (v *view) Attend() {}
 func (v *view) Emulate() {
 	v.dress()
 	// A single script cannot be removed.
-	v.RemoveUserScripts(v.content)
+	v.platform.RemoveUserScripts(v.content)
 	v.addScripts()
 }
 
@@ -26,36 +26,36 @@ func (v *view) Emulate() {
 func (v *view) dress() {
 	var appearance, agent id
 	if name := map[string]string{"light": "NSAppearanceNameAqua", "dark": "NSAppearanceNameDarkAqua"}[v.host.Emulation.ColorScheme]; name != "" {
-		appearance = v.AppearanceNamed(v.text(name))
+		appearance = v.platform.AppearanceNamed(v.platform.text(name))
 	}
 	if text := cmp.Or(v.host.Emulation.UserAgent, v.host.Options.UserAgent); text != "" {
-		agent = v.text(text)
+		agent = v.platform.text(text)
 	}
-	v.SetViewAppearance(v.web, appearance)
-	v.SetUserAgent(v.web, agent)
+	v.platform.SetViewAppearance(v.web, appearance)
+	v.platform.SetUserAgent(v.web, agent)
 }
 
 // newContent gives the view scripts and rules that only its popups share.
 func (v *view) newContent() {
-	v.content = v.Init(v.alloc("WKUserContentController"))
+	v.content = v.platform.Init(v.platform.alloc("WKUserContentController"))
 	v.addScripts()
-	v.AddMessageHandler(v.content, v.delegate, v.world, v.text(webkit.World))
+	v.platform.AddMessageHandler(v.content, v.platform.delegate, v.platform.world, v.platform.text(webkit.World))
 	if v.storage.rules != 0 {
-		v.AddRules(v.content, v.storage.rules)
+		v.platform.AddRules(v.content, v.storage.rules)
 	}
 }
 
 func (v *view) addScripts() {
-	v.addScript(webkit.IsolatedScript(v.config), v.world)
-	v.addScript(v.config.PageScript, v.PageWorld())
+	v.addScript(webkit.IsolatedScript(v.platform.config), v.platform.world)
+	v.addScript(v.platform.config.PageScript, v.platform.PageWorld())
 	if source := v.host.Emulation.Script; source != "" {
-		v.addScript(source, v.PageWorld())
+		v.addScript(source, v.platform.PageWorld())
 	}
 }
 
 func (v *view) addScript(source string, world id) {
 	const mainFrameOnly = false
-	script := v.InitUserScript(v.alloc("WKUserScript"), v.text(source), wkUserScriptInjectionTimeAtDocumentStart, mainFrameOnly, world)
-	v.AddUserScript(v.content, script)
-	v.Release(script)
+	script := v.platform.InitUserScript(v.platform.alloc("WKUserScript"), v.platform.text(source), wkUserScriptInjectionTimeAtDocumentStart, mainFrameOnly, world)
+	v.platform.AddUserScript(v.content, script)
+	v.platform.Release(script)
 }

@@ -30,10 +30,10 @@ func modifierFlags(modifiers engine.Modifiers) (flags uint64) {
 // inWindow turns CSS pixels into window points, which count from the bottom left. A shown window
 // is no taller than the screen, so the view may be shorter than was asked.
 func (v *view) inWindow(x, y float64) objc.Point {
-	return objc.Point{X: x, Y: v.ViewFrame(v.web).Height - y}
+	return objc.Point{X: x, Y: v.platform.ViewFrame(v.web).Height - y}
 }
 
-func (v *view) now() float64 { return v.Uptime(v.ProcessInfo()) }
+func (v *view) now() float64 { return v.platform.Uptime(v.platform.ProcessInfo()) }
 
 type mouseRoute struct {
 	kind uint64
@@ -42,19 +42,19 @@ type mouseRoute struct {
 
 func (v *view) route(input engine.MouseEvent) mouseRoute {
 	if input.Button == "" {
-		if v.SimulateMouseMove != nil {
-			return mouseRoute{nsEventTypeMouseMoved, v.SimulateMouseMove}
+		if v.platform.SimulateMouseMove != nil {
+			return mouseRoute{nsEventTypeMouseMoved, v.platform.SimulateMouseMove}
 		}
-		return mouseRoute{nsEventTypeMouseMoved, v.MouseMoved}
+		return mouseRoute{nsEventTypeMouseMoved, v.platform.MouseMoved}
 	}
 	step := map[engine.MouseAction]int{engine.MouseDown: 0, engine.MouseMove: 1, engine.MouseUp: 2}[input.Action]
 	switch input.Button {
 	case engine.Right:
-		return []mouseRoute{{nsEventTypeRightMouseDown, v.RightMouseDown}, {nsEventTypeRightMouseDragged, v.RightMouseDragged}, {nsEventTypeRightMouseUp, v.RightMouseUp}}[step]
+		return []mouseRoute{{nsEventTypeRightMouseDown, v.platform.RightMouseDown}, {nsEventTypeRightMouseDragged, v.platform.RightMouseDragged}, {nsEventTypeRightMouseUp, v.platform.RightMouseUp}}[step]
 	case engine.Middle:
-		return []mouseRoute{{nsEventTypeOtherMouseDown, v.OtherMouseDown}, {nsEventTypeOtherMouseDragged, v.OtherMouseDragged}, {nsEventTypeOtherMouseUp, v.OtherMouseUp}}[step]
+		return []mouseRoute{{nsEventTypeOtherMouseDown, v.platform.OtherMouseDown}, {nsEventTypeOtherMouseDragged, v.platform.OtherMouseDragged}, {nsEventTypeOtherMouseUp, v.platform.OtherMouseUp}}[step]
 	default:
-		return []mouseRoute{{nsEventTypeLeftMouseDown, v.MouseDown}, {nsEventTypeLeftMouseDragged, v.MouseDragged}, {nsEventTypeLeftMouseUp, v.MouseUp}}[step]
+		return []mouseRoute{{nsEventTypeLeftMouseDown, v.platform.MouseDown}, {nsEventTypeLeftMouseDragged, v.platform.MouseDragged}, {nsEventTypeLeftMouseUp, v.platform.MouseUp}}[step]
 	}
 }
 
@@ -66,11 +66,11 @@ func (v *view) Mouse(input engine.MouseEvent) {
 	}
 	// WebKit may read the buttons later, once a text input context has let the event through. While
 	// a window is shown they go back to being a person's as soon as none of ours is down.
-	if v.buttons = &held; held == 0 && v.anyShown() {
-		defer func() { v.buttons = nil }()
+	if v.platform.buttons = &held; held == 0 && v.platform.anyShown() {
+		defer func() { v.platform.buttons = nil }()
 	}
 	route := v.route(input)
-	event := v.NewMouseEvent(route.kind, v.inWindow(input.X, input.Y), modifierFlags(input.Modifiers), v.now(), v.WindowNumber(v.window), 0, 0, int64(input.Clicks), pressure)
+	event := v.platform.NewMouseEvent(route.kind, v.inWindow(input.X, input.Y), modifierFlags(input.Modifiers), v.now(), v.platform.WindowNumber(v.window), 0, 0, int64(input.Clicks), pressure)
 	route.send(v.web, event)
 }
 
@@ -81,36 +81,36 @@ func (v *view) Wheel(input engine.WheelEvent) {
 			return
 		}
 		const pixels, axes = 0, 2
-		wheel := v.NewWheelEvent(0, pixels, axes, int32(math.Round(-input.DeltaY)), int32(math.Round(-input.DeltaX)), 0)
+		wheel := v.platform.NewWheelEvent(0, pixels, axes, int32(math.Round(-input.DeltaY)), int32(math.Round(-input.DeltaX)), 0)
 		if wheel == 0 {
 			return
 		}
-		defer v.ReleaseCF(wheel)
+		defer v.platform.ReleaseCF(wheel)
 		// A new event has the modifiers that the user is holding.
-		v.SetEventFlags(wheel, 0)
+		v.platform.SetEventFlags(wheel, 0)
 		// An event that belongs to no window has its screen point taken for the window's.
 		at := v.inWindow(input.X, input.Y)
-		if v.EventInWindow != nil {
-			at = v.PointOnScreen(v.window, at)
+		if v.platform.EventInWindow != nil {
+			at = v.platform.PointOnScreen(v.window, at)
 		}
-		v.SetEventLocation(wheel, objc.Point{X: at.X, Y: v.ScreenFrame(v.firstScreen()).Height - at.Y})
-		event := v.EventFromCG(wheel)
-		if v.EventInWindow != nil {
-			event = v.EventInWindow(event, v.window)
+		v.platform.SetEventLocation(wheel, objc.Point{X: at.X, Y: v.platform.ScreenFrame(v.platform.firstScreen()).Height - at.Y})
+		event := v.platform.EventFromCG(wheel)
+		if v.platform.EventInWindow != nil {
+			event = v.platform.EventInWindow(event, v.window)
 		}
-		v.ScrollWheel(v.web, event)
+		v.platform.ScrollWheel(v.web, event)
 	})
 }
 
 func (v *view) Key(input engine.KeyEvent, key keys.Key) {
-	kind, send := uint64(nsEventTypeKeyUp), v.KeyUp
+	kind, send := uint64(nsEventTypeKeyUp), v.platform.KeyUp
 	if key.Modifier != 0 {
-		kind, send = nsEventTypeFlagsChanged, v.FlagsChanged
+		kind, send = nsEventTypeFlagsChanged, v.platform.FlagsChanged
 	} else if input.Down {
-		kind, send = nsEventTypeKeyDown, v.KeyDown
+		kind, send = nsEventTypeKeyDown, v.platform.KeyDown
 	}
-	text := v.text(key.MacText)
-	send(v.web, v.NewKeyEvent(kind, objc.Point{}, modifierFlags(input.Modifiers), v.now(), v.WindowNumber(v.window), 0, text, text, false, key.Mac))
+	text := v.platform.text(key.MacText)
+	send(v.web, v.platform.NewKeyEvent(kind, objc.Point{}, modifierFlags(input.Modifiers), v.now(), v.platform.WindowNumber(v.window), 0, text, text, false, key.Mac))
 }
 
 // shieldKeyboard keeps hidden pages and the user's keyboard apart. With no input context, our keys
@@ -164,12 +164,12 @@ func (p *platform) onKeyDown(event id) id {
 	return event
 }
 
-func (v *view) InsertText(text string) { v.edit("InsertText", "insertText:", v.text(text)) }
+func (v *view) InsertText(text string) { v.edit("InsertText", "insertText:", v.platform.text(text)) }
 
 func (v *view) edit(command, action string, argument id) {
-	if v.EditCommand == nil {
-		v.TryToPerform(v.web, v.runtime.Selector(action), argument)
+	if v.platform.EditCommand == nil {
+		v.platform.TryToPerform(v.web, v.platform.runtime.Selector(action), argument)
 		return
 	}
-	v.EditCommand(v.web, v.text(command), argument, func(bool) {})
+	v.platform.EditCommand(v.web, v.platform.text(command), argument, func(bool) {})
 }

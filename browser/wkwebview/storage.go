@@ -13,8 +13,8 @@ import (
 )
 
 type storage struct {
-	*platform
-	options engine.StorageOptions
+	platform *platform
+	options  engine.StorageOptions
 	// rules is the compiled list, or 0.
 	store, rules id
 	// masterKey wraps the WebCrypto keys that pages store. Without one, WebKit uses the keychain.
@@ -55,7 +55,7 @@ func (s *storage) useProxy() error {
 	if s.options.Proxy == "" {
 		if s.options.Dir != "" {
 			// A store that is taken up again may still have one.
-			s.SetProxies(s.store, s.array())
+			s.platform.SetProxies(s.store, s.platform.array())
 		}
 		return nil
 	}
@@ -64,44 +64,44 @@ func (s *storage) useProxy() error {
 		return errors.New("the proxy is not a URL")
 	}
 	port := cmp.Or(address.Port(), map[string]string{"https": "443", "socks5": "1080"}[address.Scheme], "80")
-	endpoint := s.NewEndpoint(address.Hostname(), port)
+	endpoint := s.platform.NewEndpoint(address.Hostname(), port)
 	if endpoint == 0 {
 		return errors.New("the proxy's host or port is not valid")
 	}
-	defer s.Release(endpoint)
+	defer s.platform.Release(endpoint)
 	var proxy id
 	switch address.Scheme {
 	case "socks5":
-		proxy = s.NewSOCKSProxy(endpoint)
+		proxy = s.platform.NewSOCKSProxy(endpoint)
 	case "https":
-		tls := s.NewTLSOptions()
-		defer s.Release(tls)
-		proxy = s.NewHTTPProxy(endpoint, tls)
+		tls := s.platform.NewTLSOptions()
+		defer s.platform.Release(tls)
+		proxy = s.platform.NewHTTPProxy(endpoint, tls)
 	default:
-		proxy = s.NewHTTPProxy(endpoint, 0)
+		proxy = s.platform.NewHTTPProxy(endpoint, 0)
 	}
-	defer s.Release(proxy)
+	defer s.platform.Release(proxy)
 	if address.User != nil {
 		password, _ := address.User.Password()
-		s.SetProxyLogin(proxy, address.User.Username(), password)
+		s.platform.SetProxyLogin(proxy, address.User.Username(), password)
 	}
-	s.SetProxies(s.store, s.array(proxy))
+	s.platform.SetProxies(s.store, s.platform.array(proxy))
 	return nil
 }
 
 func (s *storage) Cookies(done func([]engine.Cookie, error)) {
-	s.AllCookies(s.CookieStore(s.store), func(list id) {
+	s.platform.AllCookies(s.platform.CookieStore(s.store), func(list id) {
 		var cookies []engine.Cookie
-		for i := range s.Count(list) {
-			native := s.ObjectAtIndex(list, i)
+		for i := range s.platform.Count(list) {
+			native := s.platform.ObjectAtIndex(list, i)
 			cookie := engine.Cookie{
-				Name: s.stringOf(s.CookieName(native)), Value: s.stringOf(s.CookieValue(native)),
-				Domain: s.stringOf(s.CookieDomain(native)), Path: s.stringOf(s.CookiePath(native)),
-				Secure: s.CookieSecure(native), HTTPOnly: s.CookieHTTPOnly(native),
-				SameSite: cmp.Or(map[string]string{"lax": "Lax", "strict": "Strict"}[strings.ToLower(s.stringOf(s.CookieSameSite(native)))], "None"),
+				Name: s.platform.stringOf(s.platform.CookieName(native)), Value: s.platform.stringOf(s.platform.CookieValue(native)),
+				Domain: s.platform.stringOf(s.platform.CookieDomain(native)), Path: s.platform.stringOf(s.platform.CookiePath(native)),
+				Secure: s.platform.CookieSecure(native), HTTPOnly: s.platform.CookieHTTPOnly(native),
+				SameSite: cmp.Or(map[string]string{"lax": "Lax", "strict": "Strict"}[strings.ToLower(s.platform.stringOf(s.platform.CookieSameSite(native)))], "None"),
 			}
-			if expires := s.CookieExpires(native); expires != 0 {
-				cookie.Expires = int64(s.UnixTime(expires))
+			if expires := s.platform.CookieExpires(native); expires != 0 {
+				cookie.Expires = int64(s.platform.UnixTime(expires))
 			}
 			cookies = append(cookies, cookie)
 		}
@@ -111,16 +111,16 @@ func (s *storage) Cookies(done func([]engine.Cookie, error)) {
 
 // AddCookie goes through a header, as no public property makes a cookie HttpOnly.
 func (s *storage) AddCookie(cookie engine.Cookie, done func(error)) {
-	origin := s.url("https://" + strings.TrimPrefix(cookie.Domain, ".") + "/")
+	origin := s.platform.url("https://" + strings.TrimPrefix(cookie.Domain, ".") + "/")
 	var parsed id
 	if origin != 0 {
-		parsed = s.ParseCookies(s.NewDictionary(s.text(cookieHeader(cookie)), s.text("Set-Cookie")), origin)
+		parsed = s.platform.ParseCookies(s.platform.NewDictionary(s.platform.text(cookieHeader(cookie)), s.platform.text("Set-Cookie")), origin)
 	}
-	if s.Count(parsed) != 1 {
+	if s.platform.Count(parsed) != 1 {
 		done(errors.New("macOS does not take it as one cookie"))
 		return
 	}
-	s.SetCookie(s.CookieStore(s.store), s.ObjectAtIndex(parsed, 0), func() { done(nil) })
+	s.platform.SetCookie(s.platform.CookieStore(s.store), s.platform.ObjectAtIndex(parsed, 0), func() { done(nil) })
 }
 
 // cookieHeader is not net/http's, which drops characters from values that browsers keep.
@@ -144,11 +144,11 @@ func cookieHeader(cookie engine.Cookie) string {
 }
 
 func (s *storage) ClearCookies(done func(error)) {
-	s.RemoveData(s.store, s.NewSet(s.text("WKWebsiteDataTypeCookies")), s.DistantPast(), func() { done(nil) })
+	s.platform.RemoveData(s.store, s.platform.NewSet(s.platform.text("WKWebsiteDataTypeCookies")), s.platform.DistantPast(), func() { done(nil) })
 }
 
 func (s *storage) Close() {
-	s.Release(s.keyData)
-	s.Release(s.rules)
-	s.Release(s.store)
+	s.platform.Release(s.keyData)
+	s.platform.Release(s.rules)
+	s.platform.Release(s.store)
 }

@@ -11,9 +11,9 @@ import (
 )
 
 type view struct {
-	*platform
-	storage *storage
-	host    *webkit.View
+	platform *platform
+	storage  *storage
+	host     *webkit.View
 	// web and window are 0 once the view is closed, and a message to 0 does nothing.
 	web, window id
 	// content holds the scripts and the rules.
@@ -32,20 +32,20 @@ func (s *storage) NewView(host *webkit.View) webkit.NativeView {
 }
 
 func (v *view) build() {
-	configuration := v.Init(v.alloc("WKWebViewConfiguration"))
-	defer v.Release(configuration)
-	v.SetStore(configuration, v.storage.store)
+	configuration := v.platform.Init(v.platform.alloc("WKWebViewConfiguration"))
+	defer v.platform.Release(configuration)
+	v.platform.SetStore(configuration, v.storage.store)
 	v.newContent()
-	v.SetContent(configuration, v.content)
-	v.SetApplicationName(configuration, v.text(v.safari))
-	v.SetProcessPool(configuration, v.pool)
-	preferences := v.Preferences(configuration)
-	v.AllowPopups(preferences, true)
-	v.SetTabFocusesLinks(preferences, true)
+	v.platform.SetContent(configuration, v.content)
+	v.platform.SetApplicationName(configuration, v.platform.text(v.platform.safari))
+	v.platform.SetProcessPool(configuration, v.platform.pool)
+	preferences := v.platform.Preferences(configuration)
+	v.platform.AllowPopups(preferences, true)
+	v.platform.SetTabFocusesLinks(preferences, true)
 	// The warning is native, so a caller would only see a load that never ends.
-	v.SetFraudWarning(preferences, false)
-	v.SetInactivePolicy(preferences, wkInactiveSchedulingPolicyNone)
-	switchOff(preferences, v.SetTimerThrottling, v.SetProcessSuppression)
+	v.platform.SetFraudWarning(preferences, false)
+	v.platform.SetInactivePolicy(preferences, wkInactiveSchedulingPolicyNone)
+	switchOff(preferences, v.platform.SetTimerThrottling, v.platform.SetProcessSuppression)
 	v.attach(configuration)
 }
 
@@ -63,65 +63,65 @@ func (v *view) bounds() objc.Rect {
 }
 
 func (v *view) attach(configuration id) {
-	v.web = v.InitWebView(v.alloc("WKWebView"), v.bounds(), configuration)
-	v.views[v.web] = v
-	navigator := v.delegate
+	v.web = v.platform.InitWebView(v.platform.alloc("WKWebView"), v.bounds(), configuration)
+	v.platform.views[v.web] = v
+	navigator := v.platform.delegate
 	if v.storage.masterKey != nil {
-		navigator = v.keyKeeper
+		navigator = v.platform.keyKeeper
 	}
-	v.SetNavigationDelegate(v.web, navigator)
-	v.SetUIDelegate(v.web, v.delegate)
-	switchOff(v.web, v.SetOcclusionDetection)
+	v.platform.SetNavigationDelegate(v.web, navigator)
+	v.platform.SetUIDelegate(v.web, v.platform.delegate)
+	switchOff(v.web, v.platform.SetOcclusionDetection)
 	v.dress()
 	v.rehouse()
 }
 
 // rehouse moves the web view into a new window: an invisible one, or one that a person can use.
 func (v *view) rehouse() {
-	class, style, scale, muted := v.windowClass, uint64(nsWindowStyleMaskBorderless), 1.0, uint64(wkMediaAudioMuted)
+	class, style, scale, muted := v.platform.windowClass, uint64(nsWindowStyleMaskBorderless), 1.0, uint64(wkMediaAudioMuted)
 	if v.shown {
 		// A scale of 0 is the display's own.
-		class, style, scale, muted = v.runtime.Class("NSWindow"), nsWindowStyleMaskTitled|nsWindowStyleMaskClosable, 0, 0
+		class, style, scale, muted = v.platform.runtime.Class("NSWindow"), nsWindowStyleMaskTitled|nsWindowStyleMaskClosable, 0, 0
 	}
 	v.dropWindow()
-	v.window = v.InitWindow(v.Alloc(class), v.bounds(), style, nsBackingStoreBuffered, false)
-	v.SetReleasedWhenClosed(v.window, false)
-	if v.SetDeviceScale != nil {
-		v.SetDeviceScale(v.web, scale)
+	v.window = v.platform.InitWindow(v.platform.Alloc(class), v.bounds(), style, nsBackingStoreBuffered, false)
+	v.platform.SetReleasedWhenClosed(v.window, false)
+	if v.platform.SetDeviceScale != nil {
+		v.platform.SetDeviceScale(v.web, scale)
 	}
-	if v.SetMuted != nil {
-		v.SetMuted(v.web, muted)
+	if v.platform.SetMuted != nil {
+		v.platform.SetMuted(v.web, muted)
 	}
-	v.SetContentView(v.window, v.web)
+	v.platform.SetContentView(v.window, v.web)
 	if v.shown {
-		v.SetWindowTitle(v.window, v.text("webskiff "+v.host.Options.View))
-		v.SetWindowDelegate(v.window, v.delegate)
-		v.Center(v.window)
-		v.OrderFront(v.window, 0)
-		v.Activate(v.Application(), true)
-		v.MakeFirstResponder(v.window, v.web)
+		v.platform.SetWindowTitle(v.window, v.platform.text("webskiff "+v.host.Options.View))
+		v.platform.SetWindowDelegate(v.window, v.platform.delegate)
+		v.platform.Center(v.window)
+		v.platform.OrderFront(v.window, 0)
+		v.platform.Activate(v.platform.Application(), true)
+		v.platform.MakeFirstResponder(v.window, v.web)
 		return
 	}
 	// It stays on the screen, as frames stall in a window that is on none. Ordering it gives it the
 	// number that events need, and takes nobody's focus.
-	v.SetAlpha(v.window, 0)
-	v.SetIgnoresMouse(v.window, true)
-	v.OrderBack(v.window, 0)
-	v.MakeFirstResponder(v.window, v.web)
-	v.PostNotification(v.NotificationCenter(), v.text("NSWindowDidBecomeKeyNotification"), v.window)
+	v.platform.SetAlpha(v.window, 0)
+	v.platform.SetIgnoresMouse(v.window, true)
+	v.platform.OrderBack(v.window, 0)
+	v.platform.MakeFirstResponder(v.window, v.web)
+	v.platform.PostNotification(v.platform.NotificationCenter(), v.platform.text("NSWindowDidBecomeKeyNotification"), v.window)
 }
 
 func (v *view) dropWindow() {
-	v.SetWindowDelegate(v.window, 0)
-	v.SetContentView(v.window, 0)
-	v.CloseWindow(v.window)
-	v.Release(v.window)
+	v.platform.SetWindowDelegate(v.window, 0)
+	v.platform.SetContentView(v.window, 0)
+	v.platform.CloseWindow(v.window)
+	v.platform.Release(v.window)
 	v.window = 0
 }
 
 func (v *view) Show(visible bool) error {
 	if visible != v.shown && v.web != 0 {
-		v.shown, v.buttons = visible, nil
+		v.shown, v.platform.buttons = visible, nil
 		v.rehouse()
 	}
 	return nil
@@ -138,7 +138,7 @@ func (p *platform) anyShown() bool {
 }
 
 // hasPerson reports whether the keyboard is a person's, in this view.
-func (v *view) hasPerson() bool { return v.shown && v.IsKeyWindow(v.window) }
+func (v *view) hasPerson() bool { return v.shown && v.platform.IsKeyWindow(v.window) }
 
 func (p *platform) anyHasPerson() bool {
 	for _, v := range p.views {
@@ -150,36 +150,36 @@ func (p *platform) anyHasPerson() bool {
 }
 
 func (v *view) Resize(width, height int) {
-	v.SetContentSize(v.window, objc.Size{Width: float64(width), Height: float64(height)})
+	v.platform.SetContentSize(v.window, objc.Size{Width: float64(width), Height: float64(height)})
 }
 
 func (v *view) Load(address string) {
-	switch url := v.url(address); {
+	switch url := v.platform.url(address); {
 	case url == 0:
 		v.host.LoadFailed(address, "macOS does not take it as a URL")
 	case strings.HasPrefix(address, "file:"):
 		// A local page's styles and scripts may lie anywhere, as they may in any browser.
-		v.LoadFile(v.web, url, v.NewFileURL(v.text("/")))
+		v.platform.LoadFile(v.web, url, v.platform.NewFileURL(v.platform.text("/")))
 	default:
-		v.LoadRequest(v.web, v.NewRequest(url))
+		v.platform.LoadRequest(v.web, v.platform.NewRequest(url))
 	}
 }
 
 func (v *view) LoadBlank(address string) {
-	v.LoadHTML(v.web, v.text(webkit.BlankPage), v.url(address))
+	v.platform.LoadHTML(v.web, v.platform.text(webkit.BlankPage), v.platform.url(address))
 }
 
 // Travel asks the page to move, since goBack and goForward skip the entries that a script made with
 // no gesture. They remain for a page that cannot answer, such as one that crashed.
 func (v *view) Travel(step int, done func(moved bool)) {
 	if step == 0 {
-		v.Reload(v.web)
+		v.platform.Reload(v.web)
 		done(true)
 		return
 	}
-	isListed, move := v.CanGoForward(v.web), v.GoForward
+	isListed, move := v.platform.CanGoForward(v.web), v.platform.GoForward
 	if step < 0 {
-		isListed, move = v.CanGoBack(v.web), v.GoBack
+		isListed, move = v.platform.CanGoBack(v.web), v.platform.GoBack
 	}
 	if isListed {
 		done(true)
@@ -199,7 +199,7 @@ func (v *view) callHelper(call string, done func(answer string)) {
 		done("")
 		return
 	}
-	v.CallAsync(v.web, v.text(script.MacCall(call)), v.EmptyDictionary(), 0, v.world, func(answer, _ id) { done(v.stringOf(answer)) })
+	v.platform.CallAsync(v.web, v.platform.text(script.MacCall(call)), v.platform.EmptyDictionary(), 0, v.platform.world, func(answer, _ id) { done(v.platform.stringOf(answer)) })
 }
 
 // frameInfo is a retained WKFrameInfo.
@@ -212,22 +212,22 @@ func (f frameInfo) Release() { f.owner.Release(f.info) }
 
 func (v *view) Evaluate(frame webkit.FrameHandle, body string, done func(string, error)) {
 	in, _ := frame.(frameInfo)
-	v.CallAsync(v.web, v.text(body), v.EmptyDictionary(), in.info, v.PageWorld(), func(value, failure id) {
+	v.platform.CallAsync(v.web, v.platform.text(body), v.platform.EmptyDictionary(), in.info, v.platform.PageWorld(), func(value, failure id) {
 		switch {
 		case failure == 0:
-			done(v.stringOf(value), nil)
-		case v.ErrorCode(failure) == wkErrorJavaScriptExceptionOccurred:
-			done("", fmt.Errorf("%w: %s", engine.ErrScript, v.stringOf(v.ObjectForKey(v.ErrorInfo(failure), v.text("WKJavaScriptExceptionMessage")))))
+			done(v.platform.stringOf(value), nil)
+		case v.platform.ErrorCode(failure) == wkErrorJavaScriptExceptionOccurred:
+			done("", fmt.Errorf("%w: %s", engine.ErrScript, v.platform.stringOf(v.platform.ObjectForKey(v.platform.ErrorInfo(failure), v.platform.text("WKJavaScriptExceptionMessage")))))
 		default:
-			done("", fmt.Errorf("%w: %w", engine.ErrGone, v.errorOf(failure)))
+			done("", fmt.Errorf("%w: %w", engine.ErrGone, v.platform.errorOf(failure)))
 		}
 	})
 }
 
 // Kill falls back on replacing the web view, which frees the caller but loses the history.
 func (v *view) Kill() error {
-	if v.KillProcess != nil {
-		v.KillProcess(v.web)
+	if v.platform.KillProcess != nil {
+		v.platform.KillProcess(v.web)
 	} else {
 		v.Close()
 		v.build()
@@ -237,15 +237,15 @@ func (v *view) Kill() error {
 }
 
 func (v *view) Close() {
-	delete(v.views, v.web)
-	v.SetNavigationDelegate(v.web, 0)
-	v.SetUIDelegate(v.web, 0)
+	delete(v.platform.views, v.web)
+	v.platform.SetNavigationDelegate(v.web, 0)
+	v.platform.SetUIDelegate(v.web, 0)
 	v.dropWindow()
 	// Without this, the page ends when the last reference to the view goes.
-	if v.ClosePage != nil {
-		v.ClosePage(v.web)
+	if v.platform.ClosePage != nil {
+		v.platform.ClosePage(v.web)
 	}
-	v.Release(v.web)
-	v.Release(v.content)
+	v.platform.Release(v.web)
+	v.platform.Release(v.content)
 	v.web, v.content = 0, 0
 }

@@ -150,11 +150,11 @@ func (in *invocation) visit(typed string) (done func(), err error) {
 	if err != nil {
 		return nil, usageError{err}
 	}
-	latest := in.latest
-	opened, err := in.open(in.ctx, schema.OpenParams{URL: address, TimeoutMs: in.page.TimeoutMs})
-	in.page.Browser, in.latest = opened.Browser, latest
+	latest := in.cli.latest
+	opened, err := in.cli.open(in.ctx, schema.OpenParams{URL: address, TimeoutMs: in.page.TimeoutMs})
+	in.page.Browser, in.cli.latest = opened.Browser, latest
 	done = func() {
-		_, _ = schema.BrowserRemove.Call(context.WithoutCancel(in.ctx), in, schema.BrowserRef{Browser: in.page.Browser})
+		_, _ = schema.BrowserRemove.Call(context.WithoutCancel(in.ctx), in.cli, schema.BrowserRef{Browser: in.page.Browser})
 	}
 	if failure, ok := errors.AsType[*schema.Error](err); ok && failure.Browser != "" {
 		in.page.Browser = failure.Browser

@@ -44,7 +44,7 @@ type pageCommand struct {
 
 // invocation is a page command that is being run.
 type invocation struct {
-	*cli
+	cli     *cli
 	ctx     context.Context
 	command *cobra.Command
 	method  *schema.Method
@@ -105,7 +105,7 @@ func (in *invocation) run(spec pageCommand) error {
 			return err
 		}
 		defer done()
-	} else if in.page.Browser = in.latest; in.latest == "" {
+	} else if in.page.Browser = in.cli.latest; in.cli.latest == "" {
 		return usagef("give a browser's id first: 8 hex digits, which 'webskiff <url>' and 'webskiff list' print")
 	}
 	in.params["browser"], in.params["timeoutMs"] = in.page.Browser, in.page.TimeoutMs
@@ -143,11 +143,11 @@ func (in *invocation) send() (json.RawMessage, error) {
 	var listing schema.BrowserListing
 	if _, isTold := in.method.Result.FieldByName("Resumed"); !isTold {
 		var err error
-		if listing, err = schema.BrowserList.Call(in.ctx, in, schema.None{}); err != nil {
+		if listing, err = schema.BrowserList.Call(in.ctx, in.cli, schema.None{}); err != nil {
 			return nil, err
 		}
 	}
-	result, err := in.raw(in.ctx, in.method, in.params)
+	result, err := in.cli.raw(in.ctx, in.method, in.params)
 	if err == nil && slices.ContainsFunc(listing.Browsers, func(each schema.BrowserInfo) bool { return each.Saved && each.Browser == in.page.Browser }) {
 		warn(resumedNote)
 	}
@@ -297,7 +297,7 @@ func parseIndex(word string) (int, error) {
 // awaitResources does not fail when time runs out.
 func (in *invocation) awaitResources(patience time.Duration) (schema.Outcome, error) {
 	page := schema.Call{Browser: in.page.Browser, TimeoutMs: max(1, int(patience.Milliseconds()))}
-	return schema.PageWait.Call(in.ctx, in, schema.WaitParams{Call: page, Resources: true})
+	return schema.PageWait.Call(in.ctx, in.cli, schema.WaitParams{Call: page, Resources: true})
 }
 
 func printValue(_ *invocation, result json.RawMessage) error {

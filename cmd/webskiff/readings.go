@@ -87,7 +87,7 @@ func readingCommands() []pageCommand {
 				return in.settleResources()
 			},
 			print: func(in *invocation, _ json.RawMessage) error {
-				return in.printSummary(in.ctx, schema.Opened{Place: schema.Place{Browser: in.page.Browser}})
+				return in.cli.printSummary(in.ctx, schema.Opened{Place: schema.Place{Browser: in.page.Browser}})
 			},
 		},
 		{
@@ -158,7 +158,7 @@ func takeSnapshot(in *invocation) (json.RawMessage, error) {
 		}
 		sized.Snapshot = decoded[schema.Snapshot](result)
 	}
-	whole, err := schema.PageSnapshot.Call(in.ctx, in, schema.SnapshotParams{Call: in.page})
+	whole, err := schema.PageSnapshot.Call(in.ctx, in.cli, schema.SnapshotParams{Call: in.page})
 	sized.Resumed, whole.Resumed = sized.Resumed || whole.Resumed, false
 	sized.JSONBytes = len(plain.JSON(whole))
 	return []byte(plain.JSON(sized)), err

@@ -161,10 +161,10 @@ func (j *jar) leave(s *Storage) {
 
 // ShareCookies makes sure that the storage has the cookies of the others in its jar.
 func (s *Storage) ShareCookies() {
-	s.syncing.Lock()
-	defer s.syncing.Unlock()
-	if own := s.replicas[s]; len(s.replicas) > 1 || (own != nil && !maps.Equal(own.given, s.cookies)) {
-		s.exchange()
+	s.jar.syncing.Lock()
+	defer s.jar.syncing.Unlock()
+	if own := s.jar.replicas[s]; len(s.jar.replicas) > 1 || (own != nil && !maps.Equal(own.given, s.jar.cookies)) {
+		s.jar.exchange()
 	}
 }
 
@@ -183,15 +183,15 @@ func (j *jar) exchange() {
 
 // Keep passes the storage's cookies on, and writes the profile if it changed, so that even a kill loses no login.
 func (s *Storage) Keep() error {
-	s.syncing.Lock()
-	defer s.syncing.Unlock()
-	if s.profile != nil || len(s.replicas) > 1 {
-		s.exchange()
+	s.jar.syncing.Lock()
+	defer s.jar.syncing.Unlock()
+	if s.jar.profile != nil || len(s.jar.replicas) > 1 {
+		s.jar.exchange()
 	}
-	if s.profile == nil {
+	if s.jar.profile == nil {
 		return nil
 	}
-	return s.profile.write(profileRecord{
-		Cookies: slices.SortedFunc(maps.Values(s.cookies), byPlace), Origins: s.Origins(), Secrets: s.Secrets.Fingerprints(), Handed: s.allHanded(),
+	return s.jar.profile.write(profileRecord{
+		Cookies: slices.SortedFunc(maps.Values(s.jar.cookies), byPlace), Origins: s.Origins(), Secrets: s.Secrets.Fingerprints(), Handed: s.jar.allHanded(),
 	})
 }

@@ -13,18 +13,18 @@ const maxOrigins = 200
 
 // NoteOrigin remembers an origin that may now have local storage.
 func (s *Storage) NoteOrigin(origin string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if strings.HasPrefix(origin, "http") && !slices.Contains(s.origins, origin) {
-		s.origins = append(s.origins[max(0, len(s.origins)+1-maxOrigins):], origin)
+	s.jar.mu.Lock()
+	defer s.jar.mu.Unlock()
+	if strings.HasPrefix(origin, "http") && !slices.Contains(s.jar.origins, origin) {
+		s.jar.origins = append(s.jar.origins[max(0, len(s.jar.origins)+1-maxOrigins):], origin)
 	}
 }
 
 // Origins lists those that may have local storage.
 func (s *Storage) Origins() []string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return slices.Clone(s.origins)
+	s.jar.mu.Lock()
+	defer s.jar.mu.Unlock()
+	return slices.Clone(s.jar.origins)
 }
 
 // IsKeeper reports whether the storage has its jar's site data. Any other works on copies.
@@ -32,19 +32,19 @@ func (s *Storage) IsKeeper() bool { return s.isKeeper }
 
 // Keeper returns, with one more user, the storage from which an origin's local storage is yet to be copied. It may be nil.
 func (st *Store) Keeper(s *Storage, origin string) *Storage {
-	s.mu.Lock()
-	isWanted := !s.isKeeper && s.copied[origin] == nil && slices.Contains(s.origins, origin)
-	s.mu.Unlock()
+	s.jar.mu.Lock()
+	isWanted := !s.isKeeper && s.copied[origin] == nil && slices.Contains(s.jar.origins, origin)
+	s.jar.mu.Unlock()
 	st.mu.Lock()
 	defer st.mu.Unlock()
 	switch {
 	case !isWanted:
-	case s.keeper == nil && s.profile != nil:
+	case s.jar.keeper == nil && s.jar.profile != nil:
 		// Its browsers have gone, and its files are still there.
 		reopened, _ := st.member(s.jar, s.Settings, s.Choice, true) // these settings have passed once
 		return reopened
-	case s.keeper != nil && s.keeper.AddUser():
-		return s.keeper
+	case s.jar.keeper != nil && s.jar.keeper.AddUser():
+		return s.jar.keeper
 	}
 	return nil
 }
@@ -74,20 +74,20 @@ func valuesOf(items []schema.StorageItem) map[string]string {
 
 // Owed returns what the storage lacks of an origin's local storage, given the keeper's. Call taken once it has that.
 func (s *Storage) Owed(origin string, keepers []schema.StorageItem) (owed Changes, taken func()) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	s.jar.mu.Lock()
+	defer s.jar.mu.Unlock()
 	owed = Changes{}
 	for _, each := range keepers {
 		owed[each.Name] = &each.Value
 	}
 	if s.isKeeper || s.copied[origin] == nil {
-		maps.Copy(owed, s.handed[origin])
+		maps.Copy(owed, s.jar.handed[origin])
 	}
 	return owed, func() {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		if s.isKeeper && maps.Equal(owed, s.handed[origin]) {
-			delete(s.handed, origin)
+		s.jar.mu.Lock()
+		defer s.jar.mu.Unlock()
+		if s.isKeeper && maps.Equal(owed, s.jar.handed[origin]) {
+			delete(s.jar.handed, origin)
 		} else if !s.isKeeper && s.copied[origin] == nil {
 			items, _ := owed.Split()
 			s.copied[origin] = valuesOf(items)
@@ -97,10 +97,10 @@ func (s *Storage) Owed(origin string, keepers []schema.StorageItem) (owed Change
 
 // Hand keeps for the keeper what a page has changed in a copy of its local storage.
 func (s *Storage) Hand(origin string, items []schema.StorageItem) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	s.jar.mu.Lock()
+	defer s.jar.mu.Unlock()
 	now, handed := valuesOf(items), Changes{}
-	maps.Copy(handed, s.handed[origin])
+	maps.Copy(handed, s.jar.handed[origin])
 	for name, value := range now {
 		if old, had := s.copied[origin][name]; !had || old != value {
 			handed[name] = &value
@@ -112,7 +112,7 @@ func (s *Storage) Hand(origin string, items []schema.StorageItem) {
 		}
 	}
 	if s.copied[origin] = now; len(handed) > 0 {
-		s.handed[origin] = handed
+		s.jar.handed[origin] = handed
 	}
 }
 

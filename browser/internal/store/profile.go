@@ -44,10 +44,10 @@ type profile struct {
 
 // Profile returns the name of the storage's profile, or "" for a throwaway one.
 func (s *Storage) Profile() string {
-	if s.profile == nil {
+	if s.jar.profile == nil {
 		return ""
 	}
-	return s.profile.name
+	return s.jar.profile.name
 }
 
 func (st *Store) profileDir(name string) string {
@@ -119,8 +119,8 @@ func (st *Store) attachProfile(s *Storage, name string) (err error) {
 			return schema.Errorf(schema.EngineUnavailable, "the profile %q needs its own engine: %v", name, err)
 		}
 	}
-	s.profile, s.cookies, s.origins = held, setOf(held.record.Cookies), slices.Clone(held.record.Origins)
-	maps.Copy(s.handed, held.record.Handed)
+	s.jar.profile, s.jar.cookies, s.jar.origins = held, setOf(held.record.Cookies), slices.Clone(held.record.Origins)
+	maps.Copy(s.jar.handed, held.record.Handed)
 	s.Secrets.Recall(held.record.Secrets)
 	st.profiles[name] = s.jar
 	return nil

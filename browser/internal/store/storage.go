@@ -161,12 +161,12 @@ func (st *Store) member(home *jar, settings schema.StorageSettings, chosen Choic
 
 // enrol adds a new storage to its jar, with one user. The caller holds st.mu.
 func (s *Storage) enrol() *Storage {
-	if s.isKeeper = s.keeper == nil; s.isKeeper {
-		if s.keeper = s; s.profile != nil {
-			s.options.Dir = s.profile.dataDir
+	if s.isKeeper = s.jar.keeper == nil; s.isKeeper {
+		if s.jar.keeper = s; s.jar.profile != nil {
+			s.options.Dir = s.jar.profile.dataDir
 		}
 	}
-	s.members = append(s.members, s)
+	s.jar.members = append(s.jar.members, s)
 	s.users.Store(1)
 	return s
 }
@@ -217,7 +217,7 @@ func (st *Store) Connect(ctx context.Context, s *Storage) (*Host, error) {
 		return nil, err
 	}
 	s.host, s.losses = running, losses
-	return running, s.join(ctx, s, running)
+	return running, s.jar.join(ctx, s, running)
 }
 
 // Release drops one user of a storage, and closes it after the last.
@@ -227,18 +227,18 @@ func (st *Store) Release(s *Storage) {
 	}
 	defer close(s.closed)
 	s.opening.Lock()
-	if s.leave(s); s.host != nil {
+	if s.jar.leave(s); s.host != nil {
 		Cleanup(s.host.Engine.CloseStorage, engine.StorageRef{Storage: s.ID()})
 	}
 	s.opening.Unlock()
 	st.mu.Lock()
 	defer st.mu.Unlock()
-	if s.members = slices.DeleteFunc(s.members, func(each *Storage) bool { return each == s }); s.isKeeper {
-		s.keeper = nil
+	if s.jar.members = slices.DeleteFunc(s.jar.members, func(each *Storage) bool { return each == s }); s.isKeeper {
+		s.jar.keeper = nil
 	}
-	if len(s.members) == 0 && s.profile != nil {
-		delete(st.profiles, s.profile.name)
-		s.profile.release()
+	if len(s.jar.members) == 0 && s.jar.profile != nil {
+		delete(st.profiles, s.jar.profile.name)
+		s.jar.profile.release()
 	}
 }
 

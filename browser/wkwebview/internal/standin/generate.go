@@ -45,7 +45,7 @@ func (s signature) encoding(hidden string) string {
 // generator writes C functions with Apple's prototypes, so that the C compiler decides where each
 // value travels. Each function notes what it is given, and makes up what it gives.
 type generator struct {
-	strings.Builder
+	text strings.Builder
 	// packsStack asks for Apple's arm64 convention, where small arguments share a stack slot.
 	packsStack bool
 	count      int
@@ -97,13 +97,13 @@ func (g *generator) callee(name string, hidden []string, prologue string, s sign
 	}
 	// Linux lays a small struct on the stack just as Apple lays its members there.
 	if packed != "" {
-		fmt.Fprintf(g, "struct %s { %s}; _Static_assert(sizeof(struct %[1]s) <= 16);\n", name, packed)
+		fmt.Fprintf(&g.text, "struct %s { %s}; _Static_assert(sizeof(struct %[1]s) <= 16);\n", name, packed)
 		parameters = append(parameters, "struct "+name+" stack")
 	}
 	if s.returns != "void" {
 		body += giving(s.returns, "result") + "return result;"
 	}
-	fmt.Fprintf(g, "%s %s(%s) { %s }\n", s.returns, name, strings.Join(parameters, ", "), body)
+	fmt.Fprintf(&g.text, "%s %s(%s) { %s }\n", s.returns, name, strings.Join(parameters, ", "), body)
 }
 
 // caller writes a function that calls target with made-up arguments, and returns its name.
@@ -127,7 +127,7 @@ func (g *generator) caller(parameter, target, body string, types, args []string,
 		call = s.returns + " result = " + call + noting(s.returns, "result")
 	}
 	name := g.newName()
-	fmt.Fprintf(g, "void %s(%s) { %s %s %s }\n", name, parameter, body, call, epilogue)
+	fmt.Fprintf(&g.text, "void %s(%s) { %s %s %s }\n", name, parameter, body, call, epilogue)
 	return name
 }
 
@@ -141,7 +141,7 @@ func readTable(path string) (rows [][]string) {
 // generate returns the C source for the tables in a folder.
 func generate(tables string, packsStack bool) string {
 	g := &generator{packsStack: packsStack}
-	g.WriteString("#include \"standin.h\"\n")
+	g.text.WriteString("#include \"standin.h\"\n")
 	for _, row := range readTable(filepath.Join(tables, "apple-functions.tsv")) {
 		g.callee(row[0], nil, "", parse(row[1], row[2]))
 	}
@@ -161,8 +161,8 @@ func generate(tables string, packsStack bool) string {
 		tell := g.caller("SEL command", "command->added", giving("id", "self"), []string{"id", "SEL"}, []string{"self", "command"}, declared)
 		table += fmt.Sprintf("{%q, %s, %q, %s},\n", selector, imp, declared.encoding("@:"), tell)
 	}
-	fmt.Fprintf(g, "struct selector selectors[] = {\n%s{0}};\n", table)
+	fmt.Fprintf(&g.text, "struct selector selectors[] = {\n%s{0}};\n", table)
 	// The rest of the array is for the classes that get defined.
-	fmt.Fprintf(g, "cstr classes[%d] = {\"%s\"};\n", len(classes)+32, strings.Join(slices.Sorted(maps.Keys(classes)), `", "`))
-	return g.String()
+	fmt.Fprintf(&g.text, "cstr classes[%d] = {\"%s\"};\n", len(classes)+32, strings.Join(slices.Sorted(maps.Keys(classes)), `", "`))
+	return g.text.String()
 }
