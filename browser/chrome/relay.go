@@ -34,6 +34,7 @@ func WriteExtension(dir string, port int) (string, error) {
 type relayed struct {
 	listener *relay.Listener
 
+	// mu guards the fields below.
 	mu     sync.Mutex
 	socket transport.Conn
 	// unsent holds what was written while there was no socket.

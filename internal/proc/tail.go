@@ -19,6 +19,7 @@ type tail struct {
 	// stopsAtDump makes it keep the start of a dump instead, which names the cause, and the lines before.
 	stopsAtDump bool
 
+	// mu guards the fields below.
 	mu     sync.Mutex
 	kept   []byte
 	isFull bool

@@ -8,6 +8,7 @@ import (
 
 // Queue hands out turns. Its zero value is empty, and it is safe for concurrent use.
 type Queue struct {
+	// mu guards the fields below.
 	mu sync.Mutex
 	// last is closed when the newest turn has ended.
 	last chan struct{}

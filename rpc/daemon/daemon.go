@@ -140,6 +140,7 @@ type daemon struct {
 	stopped func() error
 	info    schema.DaemonInfo
 
+	// mu guards the fields below.
 	mu       sync.Mutex
 	clients  int
 	wasMet   bool

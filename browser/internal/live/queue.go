@@ -14,6 +14,7 @@ const maxBehind = 8
 type queue struct {
 	added chan struct{}
 
+	// mu guards the fields below.
 	mu      sync.Mutex
 	waiting []Input
 	// serials holds the latest of each viewer.

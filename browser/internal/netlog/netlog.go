@@ -74,6 +74,7 @@ func (e *Entry) size() int {
 
 // Log is empty as its zero value, and safe for concurrent use.
 type Log struct {
+	// mu guards the fields below.
 	mu              sync.Mutex
 	entries         []*Entry
 	byKey           map[string]*Entry

@@ -36,6 +36,7 @@ type credential struct {
 
 // Authenticator holds passkeys. Its zero value is empty, and it is safe for concurrent use.
 type Authenticator struct {
+	// mu guards the fields below.
 	mu sync.Mutex
 	// keys are newest first.
 	keys []*credential

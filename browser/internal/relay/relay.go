@@ -96,6 +96,7 @@ type Listener struct {
 	sockets transport.Listener
 	secret  string
 
+	// mu guards the fields below.
 	mu     sync.Mutex
 	latest transport.Conn
 }

@@ -16,6 +16,7 @@ const maxSteps = 200
 
 // steps is the list of what the agent has done. It is safe for concurrent use.
 type steps struct {
+	// mu guards the fields below.
 	mu               sync.Mutex
 	kept             []*entry
 	serial, revision int

@@ -68,6 +68,7 @@ type answer struct {
 
 // asks are the calls to the client that await its answer.
 type asks struct {
+	// mu guards the fields below.
 	mu      sync.Mutex
 	made    int
 	waiting map[string]chan answer

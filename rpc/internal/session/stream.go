@@ -25,6 +25,7 @@ type stream struct {
 	broken func()
 	queued []jsonrpc2.Request
 
+	// mu guards the fields below.
 	mu      sync.Mutex
 	idle    *sync.Cond
 	lastID  uint64

@@ -43,6 +43,7 @@ type pending struct {
 type Conn struct {
 	wire transport.Conn
 
+	// mu guards the fields below.
 	mu      sync.Mutex
 	lastID  int
 	pending map[int]pending
