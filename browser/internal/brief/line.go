@@ -31,6 +31,10 @@ func NewLine(data pagewire.Line, writer outline.Writer) Line {
 	// A dash at the start of a line says that the line went.
 	if len(data.Spans) > 0 && data.Spans[0].Kind == pagewire.OwnSpan {
 		data.Spans[0].Text = strings.Replace(data.Spans[0].Text, "- ", "* ", 1)
+		// A mark sets an item apart as well as a bullet does.
+		if data.Spans[0].Text == "* " && len(data.Spans) > 1 && data.Spans[1].Kind == pagewire.MarkSpan {
+			data.Spans = data.Spans[1:]
+		}
 	}
 	for i, span := range data.Spans {
 		// Every combobox is closed until it says otherwise.
@@ -93,7 +97,9 @@ func (l Line) below(above Line) Line {
 
 // apartFromToolbar splits off the many buttons that stand before a line's first field, so that they can be folded.
 func (l Line) apartFromToolbar() []Line {
-	at := slices.IndexFunc(l.Spans, func(span pagewire.Span) bool { return span.Kind == pagewire.MarkSpan && strings.HasPrefix(span.Text, "fill") })
+	at := slices.IndexFunc(l.Spans, func(span pagewire.Span) bool {
+		return span.Kind == pagewire.MarkSpan && strings.HasPrefix(span.Text, "fill")
+	})
 	if at < 0 || l.Kind != "" || len(pagewire.IDs(l.Spans[:at])) < toolbarControls {
 		return []Line{l}
 	}
@@ -102,9 +108,11 @@ func (l Line) apartFromToolbar() []Line {
 	return []Line{bar, l.with(l.Spans[at:])}
 }
 
-// isCalendarRow holds for a row of controls that are each named by a day of the month.
+// isCalendarRow holds for a row of up to a week's cells that are each a control with a figure in its name.
 func (l Line) isCalendarRow() bool {
-	return l.Kind == pagewire.RowLine && l.controls() == 7 && strings.Trim(l.words(), "0123456789| ") == ""
+	days := strings.FieldsFunc(strings.Trim(l.words(), "| "), func(char rune) bool { return char == '|' })
+	lacksFigure := func(day string) bool { return !strings.ContainsAny(day, "0123456789") }
+	return l.Kind == pagewire.RowLine && !l.Fillable && len(days) == l.controls() && len(days) <= 7 && len(days) > 1 && !slices.ContainsFunc(days, lacksFigure)
 }
 
 func own(text string) pagewire.Span { return pagewire.Span{Text: text, Kind: pagewire.OwnSpan} }
