@@ -51,7 +51,7 @@ export const TASKS = {
     submit();
     follow('link', 'Fault 4 of');
     follow('button', 'Close Issue');
-    learn('Reopen Issue');
+    learn('closed this issue');
     assert.equal((await api('issues/4')).state, 'closed');
   },
   async 'Add a milestone'({ open, follow, fill, learn }, api) {
