@@ -17,9 +17,7 @@ type Edit struct {
 }
 
 const (
-	diffSize, meanwhileSize = 1200, 400
-	// popupSize is the room where a dialog or a menu has opened, which is what the caller asked to see.
-	popupSize = 1800
+	diffSize, meanwhileSize = 2400, 600
 	// The reader has seen the lines that went, so their starts are enough, and of a long run the first.
 	goneChars, goneRun, maxGone = 32, 3, 6
 	// maxPaired bounds the search for the old self of a line.
@@ -61,9 +59,6 @@ func (r *Reader) changes(edits []Edit, room int, typed bool) []string {
 		if !isPaired[i] && each.words() != "" {
 			gone = append(gone, each)
 		}
-	}
-	if slices.ContainsFunc(lines, func(each Line) bool { return each.Landmark == pagewire.Popup }) {
-		room = max(room, popupSize)
 	}
 	fates := make([]fate, len(lines))
 	choose(lines, fates, room)
