@@ -45,6 +45,8 @@ test('a page that comes back changed tells the change, and one that is the same 
   const folded = /200\n\[cut: 20 lines as before; aim by name, or look\]\nNote 19 .*\nThanks for your vote$/m;
   assert.match((await page.click({ name: 'Vote' })).brief, folded);
   assert.match((await page.click({ name: 'Vote' })).brief, /Thanks for your vote\nThanks for your vote/);
+  said += '<p>Voting has closed';
+  assert.match((await page.open(page.opened.url)).brief, /Vote\nNote 0/);
 });
 
 test("the words that each row's checkbox begins with are given once", async (t) => {

@@ -43,6 +43,8 @@ type Reply struct {
 	IsNew bool
 	// Typed says that the action set fields to values which the reader gave.
 	Typed bool
+	// wasOpened says that the caller asked for this address, and so wants the page and not its changes.
+	wasOpened bool
 }
 
 const maxTitle = 80
@@ -51,6 +53,7 @@ const maxTitle = 80
 func OfOpened(opened schema.Opened, isNew bool) Reply {
 	reply := Reply{Outcome: schema.Outcome{OK: true, Changed: true}, IsNew: isNew}
 	_ = json.Unmarshal([]byte(plain.JSON(opened)), &reply.Outcome) // one name has one type
+	reply.wasOpened = true
 	if opened.UserStorage {
 		reply.Message += " This is the user's own browser, with their logins."
 	}
@@ -65,6 +68,9 @@ func (r *Reader) Write(reply Reply) string {
 	texts := append([]string{status(reply.Outcome)}, r.place(reply.Outcome)...)
 	if reply.IsNew {
 		texts = append(texts, "browser: "+reply.Browser)
+	}
+	if reply.wasOpened {
+		delete(r.visits, addressOf(reply.URL))
 	}
 	// What came earlier on a page that has since been left has no numbers worth giving.
 	var earlier []string

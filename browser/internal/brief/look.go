@@ -22,7 +22,7 @@ func hash(text string) uint64 { return maphash.String(seed, text) }
 
 // firstLook maps a page that has just loaded.
 func (r *Reader) firstLook(page []Line, url string) []string {
-	address, _, _ := strings.Cut(url, "#")
+	address := addressOf(url)
 	path, _, _ := strings.Cut(address, "?")
 	var lines []Line
 	for _, each := range page {

@@ -3,6 +3,7 @@ package brief
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 const (
@@ -14,6 +15,11 @@ const (
 
 // visit holds the lines of the content that an address last had, each with whether the reader has seen it.
 type visit map[uint64]bool
+
+func addressOf(url string) string {
+	address, _, _ := strings.Cut(url, "#")
+	return address
+}
 
 // placesOf names each line by its text and by what it follows, so that one that was moved or added twice is new.
 func placesOf(lines []Line) []uint64 {
