@@ -118,8 +118,8 @@ test('the commands that need only a page run, in their order', async () => {
 });
 
 test('the programs that need only a page run', async () => {
-  const skiff = await start();
   process.chdir(scratch());
+  const skiff = await start();
   const shared = { start: () => ({ open: (...args) => skiff.open(...args), close() {} }) };
   const results = {};
   for (const { file, code } of PROGRAMS.filter(({ file, code }) => RUN.includes(file) && !NEEDS_MORE.test(code))) {

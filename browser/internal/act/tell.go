@@ -84,7 +84,7 @@ func asRefusal(c tab.Call, err error) error {
 func (a *attempt) verdict(c tab.Call, err error) schema.Outcome {
 	outcome, before := a.outcome, a.watch.Before
 	outcome.Place, outcome.Reason = c.Place(), fail.ReasonOf(err)
-	outcome.Meanwhile = a.meanwhile.Write(read.ForMeanwhile, &c.Tab.Storage.Secrets)
+	outcome.Meanwhile = a.meanwhile.Write(read.ForMeanwhile, c.Tab.Storage.Secrets)
 	read.KeepForBrief(c, a.caused, a.meanwhile)
 	outcome.Downloads = append(outcome.Downloads, c.Tab.TakeDownloads(before)...)
 	if outcome.OK = outcome.Reason == ""; !outcome.OK {
@@ -153,7 +153,7 @@ func (a *attempt) add(c tab.Call, found read.Changes) {
 	a.meanwhile, outcome.Requests = append(a.meanwhile, found.Meanwhile...), append(outcome.Requests, found.Requests...)
 	outcome.Changed = outcome.Changed || found.Changed
 	outcome.Errors = append(outcome.Errors, found.Problems...)
-	a.caused, outcome.Diff = found.Edits, found.Edits.Write(read.ForDiff, &c.Tab.Storage.Secrets)
+	a.caused, outcome.Diff = found.Edits, found.Edits.Write(read.ForDiff, c.Tab.Storage.Secrets)
 	for _, note := range slices.Compact(found.Notes) {
 		a.note(note)
 	}

@@ -150,7 +150,7 @@ func PDF(c tab.Call, params schema.PDFParams) (schema.File, error) {
 
 // refuseShownSecret withholds a picture in which a declared secret could be read.
 func refuseShownSecret(c tab.Call) error {
-	secrets := &c.Tab.Storage.Secrets
+	secrets := c.Tab.Storage.Secrets
 	if !secrets.HasDeclared() {
 		return nil
 	}

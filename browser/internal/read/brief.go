@@ -72,7 +72,7 @@ func AddBrief(c tab.Call, method *schema.Method, params, result any) any {
 }
 
 func writeBrief(c tab.Call, reply brief.Reply, needsLook bool) (text string, words *schema.Words) {
-	reader, secrets := &c.Tab.Carried.Reader, &c.Tab.Storage.Secrets
+	reader, secrets := &c.Tab.Carried.Reader, c.Tab.Storage.Secrets
 	mayReveal := reply.Caused.Page == nil && reader.HasUnseen() && reply.Changed && (reply.Caused.Edits == nil || reader.HasMoved(reply.URL))
 	if now := c.Tab.State(); (needsLook || mayReveal) && now.Dialog == nil && !reply.Closed && (!reply.Pending || c.Answers()) {
 		page, err := readFrame(c.Overtime(max(timeouts.Report, c.Limit(0)-c.Elapsed())), now.Main, pagewire.ContentParams{Format: pagewire.Outline, Told: needsLook})

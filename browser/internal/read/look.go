@@ -16,7 +16,7 @@ const defaultMaxChars = 20_000
 
 // Look is page.look.
 func Look(c tab.Call, params schema.LookParams) (schema.Look, error) {
-	secrets := &c.Tab.Storage.Secrets
+	secrets := c.Tab.Storage.Secrets
 	if dialog := c.Tab.State().OpenDialog(); dialog != nil {
 		return schema.Look{Place: c.Place(), Dialog: dialog, Outline: "[dialog]" + secrets.Hide(tab.DescribeDialog(dialog))}, nil
 	}

@@ -33,7 +33,7 @@ func portableJSON(params any) json.RawMessage {
 
 // addParams gives an entry the call's parameters, or says why it cannot have them.
 func (r *Recorder) addParams(c tab.Call, entry *schema.JournalEntry) {
-	secrets := &c.Tab.Storage.Secrets
+	secrets := c.Tab.Storage.Secrets
 	params := r.repeatableParams(c, entry)
 	entry.Params, entry.Secret = portableJSON(params), secrets.Hide(entry.Secret)
 	if string(portableJSON(secrets.HideIn(params))) != string(entry.Params) {

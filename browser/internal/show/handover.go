@@ -142,6 +142,6 @@ func (s *session) tellDone(c tab.Call, over *handover, showing schema.Showing) s
 	}
 	place := c.Place()
 	showing.Done, showing.Title, showing.URL = true, place.Title, place.URL
-	showing.Diff = edits.Write(read.ForDiff, &c.Tab.Storage.Secrets)
+	showing.Diff = edits.Write(read.ForDiff, c.Tab.Storage.Secrets)
 	return showing
 }

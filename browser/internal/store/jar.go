@@ -18,8 +18,7 @@ import (
 // network rules to a storage, so browsers with other rules get a storage each, and the jar carries
 // cookies between those.
 type jar struct {
-	// Secrets are hidden in all that the jar's tabs return.
-	Secrets secret.Set
+	secrets secret.Set
 	profile *profile // nil when throwaway
 	// members are the open storages, and keeper is the one that has the site data. Store.mu guards both.
 	members []*Storage

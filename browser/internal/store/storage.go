@@ -15,6 +15,7 @@ import (
 	"github.com/webskiff/webskiff/browser/internal/timeouts"
 	"github.com/webskiff/webskiff/internal/lazy"
 	"github.com/webskiff/webskiff/internal/netpolicy"
+	"github.com/webskiff/webskiff/internal/secret"
 	"github.com/webskiff/webskiff/schema"
 )
 
@@ -26,7 +27,9 @@ type Storage struct {
 	Choice   Choice
 	options  engine.StorageOptions
 	isKeeper bool
-	*jar
+	jar      *jar
+	// Secrets are the jar's, and are hidden in all that its tabs return.
+	Secrets *secret.Set
 
 	users atomic.Int32
 	// closed is closed once the last user has gone, and the engine has let go.
@@ -41,8 +44,8 @@ type Storage struct {
 
 var languageTag = lazy.Regexp(`^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*$`)
 
-func (st *Store) newStorage(settings schema.StorageSettings, chosen Choice) (*Storage, error) {
-	s := &Storage{Settings: settings, Choice: chosen, closed: make(chan struct{}), copied: map[string]map[string]string{}}
+func (st *Store) newStorage(home *jar, settings schema.StorageSettings, chosen Choice) (*Storage, error) {
+	s := &Storage{Settings: settings, Choice: chosen, jar: home, Secrets: &home.secrets, closed: make(chan struct{}), copied: map[string]map[string]string{}}
 	if locale := s.hostKey().locale; locale != "" && !languageTag().MatchString(locale) {
 		return nil, fail.Invalid("locale %q is not a language tag such as de-DE", settings.Locale)
 	}
@@ -98,11 +101,11 @@ func (st *Store) Acquire(params schema.OpenParams, shared *Storage) (*Storage, e
 		}
 		return st.member(home, params.StorageSettings, first.Choice, home.keeper == nil)
 	}
-	s, err := st.newStorage(params.StorageSettings, chosen)
+	s, err := st.newStorage(newJar(), params.StorageSettings, chosen)
 	if err != nil {
 		return nil, err
 	}
-	if s.jar = newJar(); name != "" {
+	if name != "" {
 		if err := st.attachProfile(s, name); err != nil {
 			return nil, err
 		}
@@ -151,11 +154,10 @@ func (st *Store) member(home *jar, settings schema.StorageSettings, chosen Choic
 			return each, nil
 		}
 	}
-	s, err := st.newStorage(settings, chosen)
+	s, err := st.newStorage(home, settings, chosen)
 	if err != nil {
 		return nil, err
 	}
-	s.jar = home
 	return s.enrol(), nil
 }
 

@@ -19,6 +19,8 @@ let leavingSince: number | undefined;
  * the engine tells of it a round trip later.
  */
 let hasJustLoaded = false;
+/** A form has been sent since the last question. Its load starts in a later task, which the question may overtake. */
+let hasJustSent = false;
 
 /** Resolves once the page has rendered, and what its animation frames queued has run. */
 export function nextFrame(): Promise<void> | undefined {
@@ -35,6 +37,10 @@ function onLeaving(): void {
   leavingSince = performance.now();
 }
 
+function onSent(): void {
+  hasJustSent = true;
+}
+
 function onShown({ persisted }: PageTransitionEvent): void {
   hasJustLoaded = true;
   // A page from the back/forward cache is still watching the action that left it.
@@ -46,7 +52,9 @@ function onShown({ persisted }: PageTransitionEvent): void {
 export function listenForLeaving(): void {
   addEventListener('pageshow', onShown, true);
   // The engine reports the main frame's navigations itself.
-  if (window !== top) addEventListener('beforeunload', onLeaving, true);
+  if (window === top) return;
+  addEventListener('beforeunload', onLeaving, true);
+  addEventListener('formdata', onSent, true);
 }
 
 function refreshesSoon(): boolean {
@@ -79,7 +87,7 @@ function afterAction(watch: Watch, hooked: Awaited): Awaited {
 
 function awaited(watch: Watch | undefined, resources: boolean): Awaited {
   const isLeaving = leavingSince !== undefined && leavingSince >= (watch?.since ?? 0);
-  if (isLeaving || expectsLoad() || (!watch && document.readyState === 'loading')) return 'document';
+  if (isLeaving || hasJustSent || expectsLoad() || (!watch && document.readyState === 'loading')) return 'document';
   if (resources && pendingResources() > 0) return 'resources';
   const hooked = ask('work') as Awaited;
   if (hooked && hooked !== 'later') return hooked;
@@ -99,7 +107,7 @@ export function work({ resources, staying }: WorkParams): Busy {
   const isNew = (node: Node): boolean => !watch?.before.boxes.get(node)?.chars;
   watch?.passing.look(watch.changes.fresh.splice(0).filter(isNew));
   const awaits = awaited(watch, resources);
-  hasJustLoaded = false;
+  hasJustLoaded = hasJustSent = false;
   return {
     awaits,
     version,
