@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"time"
 
 	"github.com/webskiff/webskiff/browser/chrome/internal/cdp"
 	"github.com/webskiff/webskiff/browser/engine"
@@ -196,16 +197,34 @@ func (e *chrome) Show(context.Context, engine.Visibility) error {
 	return engine.Unsupported(engine.NativeWindow)
 }
 
-func (e *chrome) Kill(_ context.Context, ref engine.ViewRef) error {
+// crashPatience is how long the process of a frame may take to die.
+const crashPatience = 2 * time.Second
+
+func (e *chrome) Kill(ctx context.Context, ref engine.ViewRef) error {
 	if e.settings.attaches() {
 		return engine.Unsupported(engine.Killing)
 	}
 	v, err := e.view(ref.View)
-	if err == nil {
-		v.main.start("Page.stopLoading", nil)
-		v.main.start("Page.crash", nil) // which never answers
+	if err != nil {
+		return err
 	}
-	return err
+	// Frames in other processes go first: Chrome itself hangs if the page dies while one of them has a dialog open.
+	var frames []cdp.Wait
+	e.locked(func() {
+		for _, each := range v.storage.browser.sessions {
+			if each.view == v && each != v.main {
+				frames = append(frames, each.start("Page.crash", nil))
+			}
+		}
+	})
+	ctx, cancel := context.WithTimeout(ctx, crashPatience)
+	defer cancel()
+	for _, crashed := range frames {
+		_ = crashed(ctx, nil)
+	}
+	v.main.start("Page.stopLoading", nil)
+	v.main.start("Page.crash", nil) // which never answers
+	return nil
 }
 
 type box struct{ PageX, PageY, Width, Height, ClientWidth, ClientHeight float64 }
