@@ -88,6 +88,8 @@ export function rowsOfLookAlikes(controls: Control[]): Map<Control, Box> {
     latest.set(label, control);
     const pair = previous && branches(previous.box, control.box);
     if (!pair || pair[0].tag !== pair[1].tag) continue;
+    // Any two counts look alike, so one that is outside the list of the others does not belong to it.
+    if (/^\d+$/.test(control.name) && depthOf(rows.get(previous) ?? pair[0]) > depthOf(pair[0])) continue;
     narrow(previous, pair[0]);
     narrow(control, pair[1]);
   }
