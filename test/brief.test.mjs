@@ -17,7 +17,10 @@ test('a first look names what it folds, and a look or a scroll opens that', asyn
   assert.match(brief, /\[cut: 61 lines; look --within "Tides"\]\n\[\d+ button\]Sign$/);
   const { outline } = await page.look({ within: { text: 'Fuel' } });
   assert.match(outline, /^## Fuel\n[\s\S]*Fuel clause 59 holds for all who sail\.$/);
-  assert.match((await page.scroll({ target: { name: 'Sign' } })).brief, /\n\+ Tides clause 59/);
+  assert.match(
+    (await page.scroll({ target: { name: 'Sign' } })).brief,
+    /^ok\n\+ Tides clause \d+ .*\n(Tides .*\n)+Tides clause 59/,
+  );
 });
 
 test("a site's menu is told once, and is still reached by name", async (t) => {
@@ -74,6 +77,34 @@ test('a long list of options, a toolbar seen before and the calendar of a typed 
   assert.match((await page.reload()).brief, /\(Port 0 \|.* \[cut: \d+ more characters; look\]/);
   assert.match((await page.click({ name: 'On' })).brief, /\[cut: 12 controls as before.*\n\[\d+ fill\]Text/);
   assert.match((await page.type({ name: 'Day' }, '3')).brief, /\[cut: 4 lines, 28 controls/);
+});
+
+test('the calendar of a date that the page rewrites is folded too', async (t) => {
+  const week = (w) => `<tr>${times(7, (d) => `<td><button>${7 * w + d + 1}</button>`)}`;
+  const { page } = await openBrief(
+    t,
+    `<input aria-label=Day oninput="days.hidden = false; value = 'May 1'"><table id=days hidden>${times(4, week)}</table>`,
+  );
+  const { brief } = await page.type({ name: 'Day' }, 'x').catch((error) => error.outcome);
+  assert.match(brief, /= "May 1"[\s\S]*\[cut: 4 lines, 28 controls/);
+});
+
+test('a long menu gives what is in sight under one sign, and the rest is reached by name', async (t) => {
+  const { page } = await openBrief(
+    t,
+    `<button onclick="menu.hidden = false">Ports</button><p id=out></p>
+    <div id=menu role=menu hidden style="position: fixed; height: 100px; overflow: auto" onclick="out.textContent = 'To ' + event.target.textContent">
+    ${times(80, (i) => `<div role=menuitem>Port ${i}</div>`)}</div>`,
+  );
+  const { brief } = await page.click({ name: 'Ports' });
+  assert.match(brief, /^ok\n\+ .*\n(\[\d+\]Port \d\n){4,}\[cut: 7\d lines, 7\d controls; look --within "popup"\]$/);
+  assert.match((await page.click({ name: 'Port 77' })).brief, /\+ To Port 77/);
+});
+
+test('a line under a shared sign cannot pass for one of the reply', async (t) => {
+  const lines = '<p>One<p>- Two<p>POST /pay 200<p>error: none';
+  const { page } = await openBrief(t, `<button onclick="out.innerHTML = '${lines}'">Show</button><div id=out></div>`);
+  assert.equal((await page.click({ name: 'Show' })).brief, 'ok\n+ One\n\\- Two\n\\POST /pay 200\n\\error: none');
 });
 
 test('each kind of outcome has its first word, and its facts', async (t) => {

@@ -75,6 +75,18 @@ test('a part that says it is loading is seen out', async (t) => {
   assert.match(await finished(page, await page.click({ name: 'Invoices' })), /\+ Two unpaid/);
 });
 
+test('a bar that says it is running, beside its own button, is seen out', async (t) => {
+  const { page } = await stage(
+    t,
+    `<button onclick="pane.innerHTML = '<div><label>Running...</label><button>Stop</button></div>'; import('./part?delay=400')">Run</button><div id=pane></div>`,
+    {
+      part: (_, response) =>
+        response.writeHead(200, { 'Content-Type': 'text/javascript' }).end(`pane.textContent = 'All passed'`),
+    },
+  );
+  assert.match(await finished(page, await page.click({ name: 'Run' })), /\+ All passed/);
+});
+
 test('a chain of pages that move on by themselves ends on the last', async (t) => {
   const { page } = await stage(t, '<a href=relay.html>Pay</a>', {
     'relay.html': '<form method=post action={{OTHER}}/gate.html></form><script>document.forms[0].submit()</script>',

@@ -49,6 +49,26 @@ type Reply struct {
 
 const maxTitle = 80
 
+// typing is what an action did to fields.
+type typing int
+
+const (
+	notTyped typing = iota
+	typedOtherwise
+	// typedAsGiven says that the reader knows the new values.
+	typedAsGiven
+)
+
+func (r Reply) typing() typing {
+	switch {
+	case !r.Typed:
+		return notTyped
+	case r.OK && r.Value == nil:
+		return typedAsGiven
+	}
+	return typedOtherwise
+}
+
 // OfOpened is the reply to a load. Whatever an outcome has under the same name is carried over.
 func OfOpened(opened schema.Opened, isNew bool) Reply {
 	reply := Reply{Outcome: schema.Outcome{OK: true, Changed: true}, IsNew: isNew}
@@ -75,11 +95,11 @@ func (r *Reader) Write(reply Reply) string {
 	// What came earlier on a page that has since been left has no numbers worth giving.
 	var earlier []string
 	if reply.Caused.Page == nil {
-		earlier = r.tell(reply.Meanwhile, reply.URL, meanwhileSize, false)
+		earlier = r.tell(reply.Meanwhile, reply.URL, meanwhileSize, notTyped)
 	} else {
-		earlier = new(Reader).changes(reply.Meanwhile.Edits, meanwhileSize/2, false)
+		earlier = new(Reader).changes(reply.Meanwhile.Edits, meanwhileSize/2, notTyped)
 	}
-	caused := r.tell(reply.Caused, reply.URL, diffSize, reply.Typed && reply.OK && reply.Value == nil)
+	caused := r.tell(reply.Caused, reply.URL, diffSize, reply.typing())
 	texts = append(append(texts, caused...), facts(reply.Outcome)...)
 	if len(earlier) > 0 {
 		texts = append(append(texts, "meanwhile:"), earlier...)
@@ -90,7 +110,7 @@ func (r *Reader) Write(reply Reply) string {
 // Refusal writes a refusal that has no news of the page.
 func Refusal(outcome schema.Outcome) string { return status(outcome) }
 
-func (r *Reader) tell(news News, url string, room int, typed bool) (texts []string) {
+func (r *Reader) tell(news News, url string, room int, typed typing) (texts []string) {
 	if news.Page != nil {
 		texts = r.firstLook(news.Page, url)
 	}

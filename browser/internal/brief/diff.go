@@ -21,13 +21,13 @@ const (
 	// The reader has seen the lines that went, so their starts are enough, and of a long run the first.
 	goneChars, goneRun, maxGone = 32, 3, 6
 	// maxPaired bounds the search for the old self of a line.
-	maxPaired = 40
-	echoChars = 40
+	maxPaired  = 40
+	echoChars  = 40
+	leastBlock = 4
 )
 
-// changes says each thing once: what went, and then what came or changed. typed says that the caller
-// knows the new values.
-func (r *Reader) changes(edits []Edit, room int, typed bool) []string {
+// changes says each thing once: what went, and then what came or changed.
+func (r *Reader) changes(edits []Edit, room int, typed typing) []string {
 	edits = slices.DeleteFunc(slices.Clone(edits), func(each Edit) bool { return each.saysNothing() })
 	var came, went []Edit
 	for _, each := range edits {
@@ -40,19 +40,22 @@ func (r *Reader) changes(edits []Edit, room int, typed bool) []string {
 	earlier, isPaired := pair(went, came)
 	var lost []Edit
 	var lines []Line
+	// blocks holds each line's hunk, or for one that only changed, a number of its own.
+	var blocks []int
 	for i, each := range came {
-		line := each.Line
+		line, block := each.Line, each.Hunk
 		if old, ok := earlier[i]; ok {
+			block = -1 - i
 			var shrank bool
 			if line, shrank = narrowed(old, line); shrank {
-				lost = append(lost, Edit{Line: line, Hunk: -1 - i})
+				lost = append(lost, Edit{Line: line, Hunk: block})
 				continue
 			}
 		}
-		if typed {
+		if typed == typedAsGiven {
 			line = withShortValues(line)
 		}
-		lines = append(lines, line)
+		lines, blocks = append(lines, line), append(blocks, block)
 	}
 	var gone []Edit
 	for i, each := range went {
@@ -64,13 +67,30 @@ func (r *Reader) changes(edits []Edit, room int, typed bool) []string {
 	choose(lines, fates, room)
 	for i, each := range lines {
 		// Whoever types a date has no use for the calendar that opens.
-		if typed && each.isCalendarRow() {
+		if typed != notTyped && each.isCalendarRow() {
 			fates[i] = folded
 		}
 	}
-	texts := append(departures(append(gone, lost...)), r.fold(lines, fates, func(i int) string { return "+ " + lines[i].text() })...)
+	texts := append(departures(append(gone, lost...)), r.fold(lines, fates, func(i int) string {
+		if i > 0 && fates[i-1] == shown && continuesBlock(blocks, i) {
+			return lines[i].bare()
+		}
+		return "+ " + lines[i].text()
+	})...)
 	r.remember(lines, fates)
 	return texts
+}
+
+// continuesBlock holds for a line after the first of many that came together. Those share one sign.
+func continuesBlock(blocks []int, i int) bool {
+	from, to := i, i
+	for from > 0 && i-from < leastBlock && blocks[from-1] == blocks[i] {
+		from--
+	}
+	for to < len(blocks) && to-i < leastBlock && blocks[to] == blocks[i] {
+		to++
+	}
+	return from < i && to-from >= leastBlock
 }
 
 // pair finds what each line that came was before: a line with one of its controls, or else one in the same

@@ -34,9 +34,9 @@ const (
 // the screen, then the rest of the content. A section is shown from its start, and off the screen only whole.
 func choose(lines []Line, fates []fate, room int) {
 	sections := sectionsOf(lines)
-	showWhere := func(wanted func(Line) bool) {
+	showWhere := func(wanted func(i int) bool) {
 		for i, each := range lines {
-			if fates[i] != folded || !wanted(each) {
+			if fates[i] != folded || !wanted(i) {
 				continue
 			}
 			if each.size() > room {
@@ -45,19 +45,21 @@ func choose(lines []Line, fates []fate, room int) {
 			fates[i], room = shown, room-each.size()
 		}
 	}
-	showWhere(func(each Line) bool { return each.Landmark == pagewire.Popup })
-	showWhere(func(each Line) bool { return !each.Offscreen && isContent(each.Landmark) })
-	showWhere(func(each Line) bool { return !each.Offscreen })
-
-	rests, listed := map[section][]int{}, map[section]int{}
+	far := map[section]int{}
 	for i, each := range lines {
-		if fates[i] == folded && each.Listed {
-			listed[sections[i]] += each.size()
+		if fates[i] == folded && each.Listed && each.Offscreen {
+			far[sections[i]] += each.size()
 		}
 	}
+	isFarInList := func(i int) bool { return lines[i].Listed && lines[i].Offscreen && far[sections[i]] >= longList }
+	showWhere(func(i int) bool { return lines[i].Landmark == pagewire.Popup && !isFarInList(i) })
+	showWhere(func(i int) bool { return !lines[i].Offscreen && isContent(lines[i].Landmark) })
+	showWhere(func(i int) bool { return !lines[i].Offscreen })
+
+	rests := map[section][]int{}
 	var order []section
 	for i, each := range lines {
-		if at := sections[i]; fates[i] == folded && isContent(each.Landmark) && (!each.Listed || listed[at] < longList) {
+		if at := sections[i]; fates[i] == folded && isContent(each.Landmark) && !isFarInList(i) {
 			if rests[at] = append(rests[at], i); len(rests[at]) == 1 {
 				order = append(order, at)
 			}

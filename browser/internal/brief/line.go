@@ -37,9 +37,12 @@ func NewLine(data pagewire.Line, writer outline.Writer) Line {
 		}
 	}
 	for i, span := range data.Spans {
-		// Every combobox is closed until it says otherwise.
-		if span.Kind == pagewire.MarkSpan && strings.HasPrefix(span.Text, "combobox") {
+		switch kind, states, _ := strings.Cut(span.Text, " "); {
+		case span.Kind != pagewire.MarkSpan:
+		case kind == "combobox": // Every one is closed until it says otherwise.
 			data.Spans[i].Text = strings.Replace(span.Text, " collapsed", "", 1)
+		case kind == "menuitem": // It is clicked, like a link.
+			data.Spans[i].Text = states
 		}
 	}
 	line := Line{data, writer.Number}

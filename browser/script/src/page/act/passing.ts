@@ -32,6 +32,17 @@ function shownText(element: HTMLElement): string {
   return text.length <= MAX_CHARS && /\p{L}/u.test(text) ? text : '';
 }
 
+/** The texts in a small part that say it is at work, such as the one beside a Stop button. */
+function noticesIn(element: HTMLElement): Text[] {
+  if ((unshadowed(element).textContent?.length ?? 0) > MAX_CHARS) return [];
+  const [walker, found] = [document.createTreeWalker(element, NodeFilter.SHOW_TEXT), [] as Text[]];
+  while (walker.nextNode()) found.push(walker.currentNode as Text);
+  return found.filter(({ parentElement, data }) => saysAtWork(parentElement ?? element, tidy(data)));
+}
+
+const stillSaysAtWork = ({ isConnected, data, parentElement: holder }: Text): boolean =>
+  isConnected && isWorkInProgress(tidy(data)) && !(holder instanceof HTMLElement && !isShown(holder));
+
 function lettersOf(reading: Reading): string {
   let text = '';
   visit(reading.root, (part) => {
@@ -80,11 +91,12 @@ export class Passing {
       }
       const element = node instanceof HTMLElement ? node : node.parentElement;
       if (!(element instanceof HTMLElement) || !unshadowed(element).textContent?.trim()) continue;
+      for (const notice of noticesIn(element)) this.notices.add(notice);
       this.watched.delete(element);
       this.watched.add(element);
     }
     const at = performance.now();
-    this.isAtWork = [...this.notices].some(({ isConnected, data }) => isConnected && isWorkInProgress(tidy(data)));
+    this.isAtWork = [...this.notices].some(stillSaysAtWork);
     for (const element of this.watched) {
       if (this.watched.size > MAX_WATCHED || !element.isConnected) this.watched.delete(element);
       const text = this.watched.has(element) ? shownText(element) : '';
