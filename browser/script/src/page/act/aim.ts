@@ -83,6 +83,9 @@ function covered(target: Element, point: Point | undefined): Refusal {
     );
   if (getComputedStyle(target).pointerEvents === 'none')
     return new Refusal('disabled', phrase`${describe(target)} takes no pointer input at the moment.`);
+  const inner = contains(target, hit) && (controlOf(hit, lastReading())?.source as Element | undefined);
+  if (inner)
+    return new Refusal('covered', phrase`A click anywhere on it would land on ${describe(inner)}. Act on that.`);
   // The outermost part of the cover says more than the speck that was hit.
   const cover =
     [...lineage(hit)]
