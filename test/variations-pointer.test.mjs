@@ -213,8 +213,8 @@ test('a control in a scaled frame is hit', async (t) => {
 test('a control that another fills from within names that one', async (t) => {
   const { page } = await stage(
     t,
-    `<div role=button aria-label=Pane style="display: grid; width: 200px">
-    <button style="border-radius: 0" onclick="this.after('Pressed')">Inner</button></div>`,
+    `<div onclick=0 tabindex=0 style="position: relative; width: 200px; cursor: pointer">Pane
+    <button style="position: absolute; inset: 0; border-radius: 0" onclick="this.after('Pressed')">Inner</button></div>`,
   );
   const { message } = await refused(page.click({ name: 'Pane' }), 'covered');
   assert.match(message, /would land on \[\d+ button\]Inner\. Act on that/);

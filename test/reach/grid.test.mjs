@@ -94,7 +94,9 @@ test('an idle session outlasts the idle limit of its node, and kill -9 of the se
       alwaysMatch: { browserName: 'chrome', 'goog:chromeOptions': { args: ['--headless', '--no-sandbox'] } },
     },
   });
-  assert((await fetch(`${grid.url}/session`, { method: 'POST', body })).ok);
+  const headers = { 'Content-Type': 'application/json; charset=utf-8' };
+  const answer = await fetch(`${grid.url}/session`, { method: 'POST', headers, body });
+  assert(answer.ok, await answer.text());
   while ((await grid.sessions()).length > 1) await setTimeout(500);
   assert.equal((await page.click({ name: 'Press' })).changed, true);
   process.kill(skiff.pid, 'SIGKILL');
