@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/webskiff/webskiff/browser/internal/diff"
+	"github.com/webskiff/webskiff/browser/internal/outline"
 	"github.com/webskiff/webskiff/browser/internal/pagewire"
 	"github.com/webskiff/webskiff/browser/internal/tab"
 	"github.com/webskiff/webskiff/internal/secret"
@@ -111,6 +112,9 @@ func (e Edits) Write(bounds Bounds, secrets *secret.Set) string {
 				removed++
 			}
 			text := sign + each.line.shortened(most)
+			if each.added && outline.Size(each.line.writer.Masked(each.line.data.Spans)) > most {
+				text += " [cut: page.look has the rest of this line]"
+			}
 			texts, written, chars = append(texts, text), append(written, each.line), chars+len(text)
 		}
 	}

@@ -111,6 +111,15 @@ func TestDiffIsBoundedAndSaysSo(t *testing.T) {
 	}
 }
 
+func TestALongLineThatCameSaysThatItIsCut(t *testing.T) {
+	for length, isCut := range map[int]bool{maxAddedLine: false, maxAddedLine + 1: true} {
+		got := added(linesOf(&secret.Set{}, strings.Repeat("a", length))).Write(ForDiff, &secret.Set{})
+		if strings.HasSuffix(got, "… [cut: page.look has the rest of this line]") != isCut {
+			t.Errorf("%d characters gave %q", length, got)
+		}
+	}
+}
+
 func TestASecretIsMaskedAcrossLinesButNotInAMark(t *testing.T) {
 	var secrets secret.Set
 	secrets.Add("3")
