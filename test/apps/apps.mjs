@@ -27,6 +27,9 @@ const APPS = {
       editorTheme: { tours: false, palette: { catalogues: [] } },
     };
     writeFileSync(join(folder, 'settings.js'), `module.exports = ${JSON.stringify(settings)}`);
+    // Its tips change on a timer, which the walk would lay to whichever click came before.
+    const user = { editor: { view: { 'view-show-tips': false } } };
+    writeFileSync(join(folder, '.config.users.json'), JSON.stringify({ _: user }));
     return { args: [script('node-red/red.js'), '--userDir', folder], ready: 'Server now running' };
   },
 };

@@ -6,6 +6,7 @@ import {
   type Control,
   declaredRow,
   enclosing,
+  heightOf,
   holdsControl,
   isBox,
   isRepeated,
@@ -20,6 +21,7 @@ import { hasWords, tidy } from './text.ts';
 /** The start of a row is what tells it from its neighbours. */
 const ROW_PIECES = NEAR;
 const SHORT_ROW_CHARS = 160;
+const PANE_HEIGHT = 500;
 /** A text that is longer than this is no status. */
 const STATUS_CHARS = 24;
 const CLOCK = /\d+:\d\d(:\d\d)?(\.\d+)?|\d+\s?(ms|s|secs?|seconds?|m|mins?|minutes?|%)(?!\p{L})/gu;
@@ -74,6 +76,9 @@ export function likenessOf(control: Control): string {
   return control.likeness;
 }
 
+/** A tall part that has a name of its own, where the rows of a list have numbers or none. */
+const isPane = (box: Box): boolean => /^\D+$/.test(box.attributes.id ?? '') && heightOf(box) >= PANE_HEIGHT;
+
 /** For controls that have look-alikes, the part of the page that each has to itself. */
 export function rowsOfLookAlikes(controls: Control[]): Map<Control, Box> {
   const rows = new Map<Control, Box>();
@@ -87,7 +92,7 @@ export function rowsOfLookAlikes(controls: Control[]): Map<Control, Box> {
     const previous = latest.get(label);
     latest.set(label, control);
     const pair = previous && branches(previous.box, control.box);
-    if (!pair || pair[0].tag !== pair[1].tag) continue;
+    if (!pair || pair[0].tag !== pair[1].tag || pair.every(isPane)) continue;
     // Any two counts look alike, so one that is outside the list of the others does not belong to it.
     if (/^\d+$/.test(control.name) && depthOf(rows.get(previous) ?? pair[0]) > depthOf(pair[0])) continue;
     narrow(previous, pair[0]);
