@@ -1,4 +1,4 @@
-GOLANGCI_VERSION := v2.15.0
+GOLANGCI_VERSION := v2.12.2
 GOLANGCI := .tools/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 ACTIONLINT_VERSION := v1.7.12
 ACTIONLINT := .tools/actionlint-$(ACTIONLINT_VERSION)/actionlint
@@ -13,9 +13,13 @@ GENERATED := browser/script/src/wire.gen.ts browser/script/src/viewer/wire.gen.t
 export CGO_ENABLED := 0
 export GOFLAGS += -trimpath -tags=nethttpomithttp2
 RACE := CGO_ENABLED=1 go
+# A linter takes minutes to compile, so with micromamba, conda-forge's build of the same version is used.
+FROM_CONDA = { command -v micromamba && micromamba create -qy -p $(CURDIR)/$(@D)/env -c conda-forge $(@F)=$(1:v%=%) && ln -s env/bin/$(@F) $@; }
 # Most of a tool's packages are linters that are switched off. Optimising them costs more than it saves.
 INSTALL_TOOL := GOGC=400 nice -n 19 go install -ldflags '-s -w' -gcflags 'github.com/...=-N -l -dwarf=false'
 UNIT_TESTS := $(wildcard browser/script/test/*.test.mjs)
+# The folders of the packages that have files for some systems alone. The others are the same everywhere.
+PER_SYSTEM := '{{if .IgnoredGoFiles}}{{.Dir}}{{end}}'
 GO_API := $(CURDIR)/test/fixtures/release/go-api.txt
 
 .PHONY: check measure apidiff record-release test-setup test-run test-static
@@ -36,7 +40,8 @@ fresh: $(MODULES)
 	{ echo "Generated files were stale. They are fresh now: commit them." >&2; exit 1; }
 
 lint: sdk $(GOLANGCI) $(ACTIONLINT)
-	for os in linux darwin windows; do GOGC=300 GOOS=$$os $(GOLANGCI) run || exit 1; done
+	GOGC=300 GOOS=linux $(GOLANGCI) run
+	for os in darwin windows; do GOGC=300 GOOS=$$os $(GOLANGCI) run $$(GOOS=$$os go list -f $(PER_SYSTEM) ./...) || exit 1; done
 	cd scripts/apicheck && $(CURDIR)/$(GOLANGCI) run
 	npx biome ci --colors=off --error-on-warnings
 	npx tsc -p browser/script
@@ -174,9 +179,11 @@ $(NPM12):
 	npm install --ignore-scripts --no-audit --no-fund --prefix .tools/npm-$(NPM12_VERSION) npm@$(NPM12_VERSION)
 
 $(GOLANGCI):
+	$(call FROM_CONDA,$(GOLANGCI_VERSION)) || \
 	GOBIN=$(CURDIR)/$(@D) $(INSTALL_TOOL) github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
 
 $(ACTIONLINT):
+	$(call FROM_CONDA,$(ACTIONLINT_VERSION)) || \
 	GOBIN=$(CURDIR)/$(@D) $(INSTALL_TOOL) github.com/rhysd/actionlint/cmd/actionlint@$(ACTIONLINT_VERSION)
 
 $(GORELEASER):
