@@ -19,7 +19,7 @@ let leavingSince: number | undefined;
  * the engine tells of it a round trip later.
  */
 let hasJustLoaded = false;
-/** A form has been sent since the last question. Its load starts in a later task, which the question may overtake. */
+/** A form has been sent since the last question. Its load starts some round trips later, which one question can overtake. */
 let hasJustSent = false;
 
 /** Resolves once the page has rendered, and what its animation frames queued has run. */
@@ -51,10 +51,9 @@ function onShown({ persisted }: PageTransitionEvent): void {
 
 export function listenForLeaving(): void {
   addEventListener('pageshow', onShown, true);
-  // The engine reports the main frame's navigations itself.
-  if (window === top) return;
-  addEventListener('beforeunload', onLeaving, true);
   addEventListener('formdata', onSent, true);
+  // The engine reports the main frame's navigations itself.
+  if (window !== top) addEventListener('beforeunload', onLeaving, true);
 }
 
 function refreshesSoon(): boolean {
