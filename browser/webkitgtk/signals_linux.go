@@ -2,6 +2,7 @@ package webkitgtk
 
 import (
 	"net/http"
+	"strings"
 
 	"golang.org/x/sys/unix"
 
@@ -58,14 +59,17 @@ func (v *view) onLoadChanged(stage, _, _ ptr) ptr {
 }
 
 func (v *view) onLoadFailed(stage, url, failure ptr) ptr {
-	const started, cancelled, interruptedByPolicy = 0, 302, 102
+	const started, cancelled, interruptedByPolicy, connectionCancelled = 0, 302, 102, 19
 	if int32(stage) == started {
 		cause := at[gError](failure)
-		text := unix.BytePtrToString(cause.message)
+		address, text := unix.BytePtrToString(at[byte](url)), unix.BytePtrToString(cause.message)
 		if cause.code == cancelled || cause.code == interruptedByPolicy {
 			text = ""
+		} else if cause.code == connectionCancelled && strings.HasPrefix(address, "https:") {
+			// On a busy machine, this at times takes the place of the certificate's own error.
+			text += ", most likely for a bad certificate"
 		}
-		v.host.LoadFailed(unix.BytePtrToString(at[byte](url)), text)
+		v.host.LoadFailed(address, text)
 	}
 	// The default would replace the page with an error page.
 	return handled
