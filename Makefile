@@ -40,9 +40,6 @@ fresh: $(MODULES)
 	{ echo "Generated files were stale. They are fresh now: commit them." >&2; exit 1; }
 
 lint: sdk $(GOLANGCI) $(ACTIONLINT)
-	GOGC=300 GOOS=linux $(GOLANGCI) run
-	for os in darwin windows; do GOGC=300 GOOS=$$os $(GOLANGCI) run $$(GOOS=$$os go list -f $(PER_SYSTEM) ./...) || exit 1; done
-	cd scripts/apicheck && $(CURDIR)/$(GOLANGCI) run
 	npx biome ci --colors=off --error-on-warnings
 	npx tsc -p browser/script
 	npx tsc -p browser/script/extension
@@ -53,10 +50,13 @@ lint: sdk $(GOLANGCI) $(ACTIONLINT)
 	npx tsc -p bench
 	shellcheck .ci/run *.sh scripts/*.sh skills/webskiff/install.sh
 	$(ACTIONLINT) .github/workflows/*.yml
+	GOGC=300 GOOS=linux $(GOLANGCI) run
+	for os in darwin windows; do GOGC=300 GOOS=$$os $(GOLANGCI) run $$(GOOS=$$os go list -f $(PER_SYSTEM) ./...) || exit 1; done
+	cd scripts/apicheck && $(CURDIR)/$(GOLANGCI) run
 
-# No browser starts here: a Go test that needs one skips itself under -short.
+# No browser starts here: a Go test that needs one skips itself under -short. The linter runs vet.
 check: $(if $(UNIT_TESTS),$(MODULES))
-	go test -short ./...
+	go test -vet=off -short ./...
 	$(if $(UNIT_TESTS),node --test --test-reporter=spec $(UNIT_TESTS))
 
 # Measures the pages of the page script's unit tests again. With ALL=--all, also those that have not changed.
@@ -82,7 +82,7 @@ test-setup:
 test-run: test-setup
 	$(MAKE) check
 	node --test --test-concurrency=3 --test-reporter=spec test/*.test.mjs
-	$(RACE) test -race ./...
+	$(RACE) test -vet=off -race ./...
 
 test-static: test-setup $(GOLANGCI) $(ACTIONLINT)
 	nice -n 19 env $(RACE) build -race ./...
@@ -163,7 +163,7 @@ bench: build sdk bench/node_modules/.package-lock.json test/apps/node_modules/.p
 soak: build sdk
 	scripts/system-deps.sh test
 	unshare --user --map-root-user --mount node --test --test-reporter=spec test/soak/disk.test.mjs
-	node --test --test-concurrency=1 --test-reporter=spec test/soak/idle.test.mjs test/soak/kills.test.mjs test/soak/actions.test.mjs
+	node --test --test-concurrency=1 --test-reporter=spec test/soak/scale.test.mjs test/soak/idle.test.mjs test/soak/kills.test.mjs test/soak/actions.test.mjs
 
 # Bun's own script puts its binary in place. It is the only install script that is run.
 %/node_modules/.package-lock.json: %/package-lock.json

@@ -10,11 +10,7 @@ function isPageTest(name) {
   return /\b(open|stage)\b/.test(helpers) && !/\b(start|BINARY|shell|user|trial)\b/.test(helpers);
 }
 
-// Chrome spends half a minute on its page of a million nodes, and the limits that it tests are the same on any engine.
-const TOO_SLOW = 'scale.test.mjs';
-const files = readdirSync(new URL('.', import.meta.url)).filter(
-  (name) => name.endsWith('.test.mjs') && name !== TOO_SLOW,
-);
+const files = readdirSync(new URL('.', import.meta.url)).filter((name) => name.endsWith('.test.mjs'));
 // Imported together, so that no test ends before the last file has declared its own.
 await import(
   `data:text/javascript,${encodeURIComponent(

@@ -1,7 +1,7 @@
 // Pages too large to read whole get bounded answers. Nothing here is timed.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { open } from './support/skiff.mjs';
+import { open } from '../support/skiff.mjs';
 
 const outlineOf = async (page, options) => (await page.look(options)).outline;
 
