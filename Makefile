@@ -12,7 +12,7 @@ GENERATED := browser/script/src/wire.gen.ts browser/script/src/viewer/wire.gen.t
 # Every Go command here builds as the release does, so they share one compiled copy of each package.
 export CGO_ENABLED := 0
 export GOFLAGS += -trimpath -tags=nethttpomithttp2
-RACE := CGO_ENABLED=1 go
+RACE := CGO_ENABLED=1 GOGC=300 go
 # A linter takes minutes to compile, so with micromamba, conda-forge's build of the same version is used.
 FROM_CONDA = { command -v micromamba && micromamba create -qy -p $(CURDIR)/$(@D)/env -c conda-forge $(@F)=$(1:v%=%) && ln -s env/bin/$(@F) $@; }
 # Most of a tool's packages are linters that are switched off. Optimising them costs more than it saves.
@@ -22,7 +22,7 @@ UNIT_TESTS := $(wildcard browser/script/test/*.test.mjs)
 PER_SYSTEM := '{{if .IgnoredGoFiles}}{{.Dir}}{{end}}'
 GO_API := $(CURDIR)/test/fixtures/release/go-api.txt
 
-.PHONY: check measure apidiff record-release test-setup test-run test-static
+.PHONY: check measure apidiff record-release test-setup test-run test-static test-warm
 .PHONY: build sdk generate fresh lint test demo pack dist release trial trial-npm12 apps bench soak native arm64 wine
 
 build:
@@ -73,11 +73,15 @@ record-release: build sdk
 
 # Browser tests wait much of the time. Compilers and linters run beside them, on the processor time that is left.
 test:
-	$(MAKE) -j3 test-run test-static
+	$(MAKE) -j4 test-run test-static test-warm
 
 test-setup:
 	scripts/system-deps.sh test
 	$(MAKE) -j1 fresh build sdk
+
+# The processors are idle while packages are fetched.
+test-warm:
+	nice -n 19 env $(RACE) build -race net/http testing
 
 test-run: test-setup
 	$(MAKE) check
@@ -87,6 +91,12 @@ test-run: test-setup
 test-static: test-setup $(GOLANGCI) $(ACTIONLINT)
 	nice -n 19 env $(RACE) build -race ./...
 	nice -n 19 $(MAKE) -j1 -o sdk apidiff lint
+
+# The conformance suite again, in an attached Chrome, through the relay and over WebSocket.
+.PHONY: routes
+routes: build sdk
+	scripts/system-deps.sh test
+	EVERY_ROUTE=1 node --test --test-concurrency=1 --test-reporter=spec test/chrome.test.mjs test/listen.test.mjs
 
 # The live view, as a person uses it, on each engine. With SHOTS=DIR, it also keeps pictures.
 .PHONY: live

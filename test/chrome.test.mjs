@@ -6,7 +6,7 @@ import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'n
 import { createServer, request } from 'node:http';
 import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
-import { conforms, run, startChromium } from './support/chromium.mjs';
+import { BY_EVERY_ROUTE, conforms, run, startChromium } from './support/chromium.mjs';
 import { closedPort } from './support/loopback.mjs';
 import { commandOf, descendants, eventually, isRunning } from './support/processes.mjs';
 import { serve } from './support/site.mjs';
@@ -111,7 +111,7 @@ function inUsersBrowser(given) {
     return skiff;
   };
 
-  test('conformance', async () => {
+  test('conformance', BY_EVERY_ROUTE, async () => {
     const flags = Object.entries(given.options).map(([key, value]) => `--${key}=${value}`);
     assert.deepEqual(await conforms(flags, given.env), NOT_THE_USERS);
     assert.equal((await given.user.tabs()).length, 1);

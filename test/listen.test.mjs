@@ -10,7 +10,7 @@ import { createInterface } from 'node:readline';
 import { test } from 'node:test';
 import { buildSync } from 'esbuild';
 import { Webskiff } from '../sdk-ts/dist/esm.mjs';
-import { conforms, run } from './support/chromium.mjs';
+import { BY_EVERY_ROUTE, conforms, run } from './support/chromium.mjs';
 import { descendants, eventually } from './support/processes.mjs';
 import { serve } from './support/site.mjs';
 import { BINARY, ROOT, scratch, start } from './support/skiff.mjs';
@@ -171,11 +171,16 @@ test("a tab from a middle click goes to its own client, though another's input c
   await Promise.all([ada.close(), bob.close()]);
 });
 
-test('an engine over WebSocket conforms, opens no file, and ends with its client', async (t) => {
-  const { address, pid } = await listening(t, ['engine', 'serve', '--listen', WS]);
+test('conformance over WebSocket', BY_EVERY_ROUTE, async (t) => {
+  const { address } = await listening(t, ['engine', 'serve', '--listen', WS]);
   const skipped = await conforms(['--engine', address]);
   assert(skipped.includes('profiles') && !skipped.includes('downloads'), `${skipped}`);
+});
+
+test('an engine over WebSocket opens a page and no file, and ends with its client', async (t) => {
+  const { address, pid } = await listening(t, ['engine', 'serve', '--listen', WS]);
   const skiff = await start({ engine: address });
+  assert.equal((await (await skiff.open('data:text/html,Afar')).look()).outline, 'Afar');
   await assert.rejects(skiff.open(join(ROOT, 'README.md')), { kind: 'unsupported' });
   assert.notDeepEqual(descendants(pid), []);
   process.kill(skiff.pid, 'SIGKILL');

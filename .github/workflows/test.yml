@@ -22,7 +22,7 @@ jobs:
       matrix:
         include:
           - { node: 20, make: test }
-          - { node: 20, make: live }
+          - { node: 20, make: live routes }
           - { node: 20, make: native arm64 wine }
           - { node: 24, make: trial-npm12 }
     runs-on: ubuntu-24.04

@@ -83,3 +83,6 @@ export async function startChromium(flags = [], dataDir = undefined) {
   };
   return user;
 }
+
+/** For the conformance of an engine that `make test` has already held to it, but reached another way. */
+export const BY_EVERY_ROUTE = { skip: !process.env.EVERY_ROUTE && 'make routes runs this' };
