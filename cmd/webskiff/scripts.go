@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -165,9 +164,6 @@ func craftCommand(choice *engineChoice) *cobra.Command {
 	return command
 }
 
-func showAttempt(step schema.Step) {
-	verdict, _, _ := strings.Cut(step.Result, "\nOutput:")
-	fmt.Fprintln(os.Stderr, "→", oneLine(verdict, 300))
-}
+func showAttempt(step schema.Step) { fmt.Fprintln(os.Stderr, "→", oneLine(step.Result, 300)) }
 
 var engineSetting = lazy.Regexp(`^[A-Za-z-]+=`)

@@ -149,13 +149,7 @@ func (w *writer) section(s Section, number string) {
 	w.write("</h3>")
 	w.writeAny("<p>%s</p>", s.Detail)
 	w.writeAny("<small>%s</small>", s.Note)
-	if s.Text != "" {
-		w.write("<pre>\n")
-		for line := range strings.Lines(w.hide(s.Text)) {
-			w.write(cmp.Or(map[string]string{"+ ": "<ins>%s</ins>", "- ": "<del>%s</del>"}[line[:min(2, len(line))]], "%s")+"\n", strings.TrimSuffix(line, "\n"))
-		}
-		w.write("</pre>")
-	}
+	w.writeAny("<pre>\n%s</pre>", s.Text)
 	w.write("</div>")
 	w.picture(s.Picture, "The page after this step")
 	w.write("</div>\n")

@@ -67,7 +67,7 @@ func (r *Reader) changes(edits []Edit, room int, typed typing) []string {
 	choose(lines, fates, room)
 	for i, each := range lines {
 		// Whoever types a date has no use for the calendar that opens.
-		if typed != notTyped && each.isCalendarRow() {
+		if typed != notTyped && each.Week && !each.Fillable {
 			fates[i] = folded
 		}
 	}

@@ -37,12 +37,11 @@ func NewLine(data pagewire.Line, writer outline.Writer) Line {
 		}
 	}
 	for i, span := range data.Spans {
-		switch kind, states, _ := strings.Cut(span.Text, " "); {
-		case span.Kind != pagewire.MarkSpan:
-		case kind == "combobox": // Every one is closed until it says otherwise.
-			data.Spans[i].Text = strings.Replace(span.Text, " collapsed", "", 1)
-		case kind == "menuitem": // It is clicked, like a link.
-			data.Spans[i].Text = states
+		switch {
+		case span.Marks("combobox"): // Every one is closed until it says otherwise.
+			data.Spans[i].Words = slices.DeleteFunc(slices.Clone(span.Words), func(word string) bool { return word == "collapsed" })
+		case span.Marks("menuitem"): // It is clicked, like a link.
+			data.Spans[i].Words = span.Words[1:]
 		}
 	}
 	line := Line{data, writer.Number}
@@ -50,7 +49,7 @@ func NewLine(data pagewire.Line, writer outline.Writer) Line {
 		return line
 	}
 	// That each row or cell of a list lights up under the pointer is not worth a number each.
-	return line.with(slices.DeleteFunc(data.Spans, func(span pagewire.Span) bool { return span.Kind == pagewire.MarkSpan && span.Text == "hover" }))
+	return line.with(slices.DeleteFunc(data.Spans, func(span pagewire.Span) bool { return span.Marks("hover") && len(span.Words) == 1 }))
 }
 
 // saysNothing holds for a fence, and for a row that has only its bars.
@@ -76,7 +75,7 @@ func (l Line) with(spans pagewire.Label) Line {
 func (l Line) below(above Line) Line {
 	nameAt := func(row Line) int {
 		at := slices.IndexFunc(row.Spans, func(span pagewire.Span) bool { return span.Kind == pagewire.MarkSpan })
-		if row.Kind != pagewire.RowLine || at < 0 || at == len(row.Spans)-1 || !strings.HasPrefix(row.Spans[at].Text, "toggle") || row.Spans[at+1].Kind != "" {
+		if row.Kind != pagewire.RowLine || at < 0 || at == len(row.Spans)-1 || !row.Spans[at].Marks("toggle") || row.Spans[at+1].Kind != "" {
 			return -1
 		}
 		return at + 1
@@ -100,22 +99,13 @@ func (l Line) below(above Line) Line {
 
 // apartFromToolbar splits off the many buttons that stand before a line's first field, so that they can be folded.
 func (l Line) apartFromToolbar() []Line {
-	at := slices.IndexFunc(l.Spans, func(span pagewire.Span) bool {
-		return span.Kind == pagewire.MarkSpan && strings.HasPrefix(span.Text, "fill")
-	})
+	at := slices.IndexFunc(l.Spans, func(span pagewire.Span) bool { return span.Marks("fill") })
 	if at < 0 || l.Kind != "" || len(pagewire.IDs(l.Spans[:at])) < toolbarControls {
 		return []Line{l}
 	}
 	bar := l.with(l.Spans[:at])
 	bar.Fillable = false
 	return []Line{bar, l.with(l.Spans[at:])}
-}
-
-// isCalendarRow holds for a row of up to a week's cells that are each a control with a figure in its name.
-func (l Line) isCalendarRow() bool {
-	days := strings.FieldsFunc(strings.Trim(l.words(), "| "), func(char rune) bool { return char == '|' })
-	lacksFigure := func(day string) bool { return !strings.ContainsAny(day, "0123456789") }
-	return l.Kind == pagewire.RowLine && !l.Fillable && len(days) == l.controls() && len(days) <= 7 && len(days) > 1 && !slices.ContainsFunc(days, lacksFigure)
 }
 
 func own(text string) pagewire.Span { return pagewire.Span{Text: text, Kind: pagewire.OwnSpan} }
@@ -128,7 +118,7 @@ func (l Line) controls() int { return len(pagewire.IDs(l.Spans)) }
 func (l Line) likeness() string {
 	var all strings.Builder
 	for _, span := range l.Spans {
-		all.WriteString(span.Text + "\x00")
+		all.WriteString(span.Says() + "\x00")
 	}
 	return all.String()
 }

@@ -32,7 +32,8 @@ func piecesOf(line Line) (pieces []piece) {
 			parts = strings.SplitAfter(span.Text, " ")
 		}
 		for _, part := range parts {
-			each, last := pagewire.Span{Text: part, Kind: span.Kind, ID: span.ID}, len(pieces)-1
+			each, last := span, len(pieces)-1
+			each.Text = part
 			switch {
 			case part == "" && span.Kind == "":
 			case span.ID == 0 && last >= 0 && pieces[last].isControl && part != "| " &&
@@ -58,7 +59,7 @@ func keysOf(pieces []piece) []string {
 			if span.ID != 0 {
 				keys[i] += fmt.Sprint(span.ID, "\x00")
 			}
-			keys[i] += span.Text
+			keys[i] += span.Says()
 		}
 		keys[i] = strings.TrimSpace(keys[i])
 	}

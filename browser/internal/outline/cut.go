@@ -22,7 +22,7 @@ func (w Writer) Masked(spans pagewire.Label) pagewire.Label {
 // Size is about how many characters some spans take when they are written.
 func Size(spans pagewire.Label) (chars int) {
 	for _, span := range spans {
-		if chars += utf8.RuneCountInString(span.Text); span.Kind == pagewire.MarkSpan {
+		if chars += utf8.RuneCountInString(span.Says()); span.Kind == pagewire.MarkSpan {
 			chars += len("[100 ]")
 		}
 	}

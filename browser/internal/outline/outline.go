@@ -75,7 +75,7 @@ func (w Writer) mark(span pagewire.Span) string {
 	if span.ID == 0 {
 		return "[" + span.Text + "]"
 	}
-	return "[" + strings.TrimSpace(strconv.Itoa(w.Number(span.ID))+" "+span.Text) + "]"
+	return "[" + strings.TrimSpace(strconv.Itoa(w.Number(span.ID))+" "+span.Says()) + "]"
 }
 
 // Plain writes a line of Markdown or plain text, which has no marks to protect.

@@ -13,7 +13,7 @@ func prose(text string) pagewire.Span { return pagewire.Span{Text: text} }
 func code(text string) pagewire.Span  { return pagewire.Span{Text: text, Kind: pagewire.CodeSpan} }
 
 func TestLabels(t *testing.T) {
-	button := pagewire.Span{Text: "button", Kind: pagewire.MarkSpan, ID: 7}
+	button := pagewire.Span{Words: []string{"button"}, Kind: pagewire.MarkSpan, ID: 7}
 	for want, spans := range map[string]pagewire.Label{
 		"[107 button]Press the ••••••": {button, prose("Press the button")},
 		"[108]Help [modal]":            {{Kind: pagewire.MarkSpan, ID: 8}, prose("Help "), {Kind: pagewire.MarkSpan, Text: "modal"}},

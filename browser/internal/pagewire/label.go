@@ -1,5 +1,7 @@
 package pagewire
 
+import "strings"
+
 // SpanKind says whose words a span holds, and so how the host writes them.
 type SpanKind string
 
@@ -11,7 +13,7 @@ const (
 	ValueSpan SpanKind = "value"
 	// OwnSpan is our own words, which are neither masked nor escaped.
 	OwnSpan SpanKind = "own"
-	// MarkSpan is the words of a mark, such as a control's kind and states.
+	// MarkSpan is a mark. That of a control has words, and any other has text.
 	MarkSpan SpanKind = "mark"
 )
 
@@ -24,7 +26,15 @@ type Span struct {
 	Kind SpanKind `json:"kind,omitempty"`
 	// ID is the control that a mark stands for.
 	ID int `json:"id,omitempty"`
+	// Words are that control's kind, unless it is a link, and then its states.
+	Words []string `json:"words,omitempty"`
 }
+
+// Says returns a span's text, or the words of a control's mark.
+func (s Span) Says() string { return s.Text + strings.Join(s.Words, " ") }
+
+// Marks reports whether the span is the mark of a control of some kind.
+func (s Span) Marks(kind string) bool { return len(s.Words) > 0 && s.Words[0] == kind }
 
 // IsPageText reports whether the page chose the span's words.
 func (s Span) IsPageText() bool { return s.Kind != OwnSpan && s.Kind != MarkSpan }
@@ -68,6 +78,7 @@ type Line struct {
 	Spans Label    `json:"spans"`
 	Kind  LineKind `json:"kind,omitempty"`
 	// Key is the line as it is compared: without its ids, and without what changes by itself.
+	// A line with none is not compared.
 	Key string `json:"key,omitempty"`
 	// Frame is the child frame's token.
 	Frame string `json:"frame,omitempty"`
@@ -78,6 +89,8 @@ type Line struct {
 	Offscreen bool     `json:"offscreen,omitempty"`
 	// Listed says that it is in one of many like rows or cards.
 	Listed bool `json:"listed,omitempty"`
+	// Week says that it is a row of a calendar's days.
+	Week bool `json:"week,omitempty"`
 	// Level is a heading's, from 1.
 	Level int `json:"level,omitempty"`
 	// Fillable says that it has a field, and Operable that it has a field or a button.

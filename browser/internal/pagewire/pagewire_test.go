@@ -1,7 +1,7 @@
 package pagewire
 
 import (
-	"slices"
+	"reflect"
 	"testing"
 )
 
@@ -15,7 +15,7 @@ func TestCommandsOnTheWire(t *testing.T) {
 	if got, refusal, err := Aim.Decode(`{"result":{"x":1,"y":2,"scrolled":true}}`); got != (Aimed{Point: Point{1, 2}, Scrolled: true}) || refusal != nil || err != nil {
 		t.Errorf("a result gave %v, %v, %v", got, refusal, err)
 	}
-	if _, refusal, err := Aim.Decode(`{"refusal":{"reason":"hidden","message":[{"text":"No."}]}}`); refusal == nil || refusal.Reason != "hidden" || !slices.Equal(refusal.Message, Label{{Text: "No."}}) || err != nil {
+	if _, refusal, err := Aim.Decode(`{"refusal":{"reason":"hidden","message":[{"text":"No."}]}}`); refusal == nil || refusal.Reason != "hidden" || !reflect.DeepEqual(refusal.Message, Label{{Text: "No."}}) || err != nil {
 		t.Errorf("a refusal gave %v, %v", refusal, err)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/webskiff/webskiff/browser/internal/diff"
-	"github.com/webskiff/webskiff/browser/internal/outline"
 	"github.com/webskiff/webskiff/browser/internal/pagewire"
 	"github.com/webskiff/webskiff/browser/internal/tab"
 	"github.com/webskiff/webskiff/internal/secret"
@@ -29,7 +28,7 @@ func editsOf(c tab.Call, in *tab.Frame, between *pagewire.Difference) (edits Edi
 	if between == nil {
 		return nil, false
 	}
-	isAmbient := func(each pagewire.Line) bool { return strings.Trim(each.Key, " |-#") == "" }
+	isAmbient := func(each pagewire.Line) bool { return each.Key == "" }
 	before, after := slices.DeleteFunc(between.Before, isAmbient), slices.DeleteFunc(between.After, isAmbient)
 	taken := map[bool]int{}
 	for _, step := range diff.Lines(identities(before), identities(after)) {
@@ -111,8 +110,8 @@ func (e Edits) Write(bounds Bounds, secrets *secret.Set) string {
 				sign, most = "- ", maxRemovedLine
 				removed++
 			}
-			text := sign + each.line.shortened(most)
-			if each.added && outline.Size(each.line.writer.Masked(each.line.data.Spans)) > most {
+			text, isCut := each.line.shortened(most)
+			if text = sign + text; each.added && isCut {
 				text += " [cut: page.look has the rest of this line]"
 			}
 			texts, written, chars = append(texts, text), append(written, each.line), chars+len(text)

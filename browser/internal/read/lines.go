@@ -24,9 +24,10 @@ type line struct {
 func (l line) words() string { return outline.Words(l.data.Spans) }
 
 // shortened writes the start of a line, apart from its place.
-func (l line) shortened(most int) string {
-	l.data.Spans = outline.Shorten(l.writer.Masked(l.data.Spans), most)
-	return l.writer.Apart(l.data)
+func (l line) shortened(most int) (text string, isCut bool) {
+	whole := l.writer.Masked(l.data.Spans)
+	l.data.Spans = outline.Shorten(whole, most)
+	return l.writer.Apart(l.data), outline.Size(whole) > most
 }
 
 // reading is the lines of a frame and of the frames in it, in reading order.

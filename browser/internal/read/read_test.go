@@ -106,7 +106,7 @@ func TestDiffIsBoundedAndSaysSo(t *testing.T) {
 	if got := edits.Write(ForDiff, &secrets); got != want {
 		t.Errorf("got %q", got)
 	}
-	if got := linesOf(&secrets, "Pay @now")[0].shortened(6); got != "Pay …" {
+	if got, isCut := linesOf(&secrets, "Pay @now")[0].shortened(6); got != "Pay …" || !isCut {
 		t.Errorf("a cut inside a mark gave %q", got)
 	}
 }

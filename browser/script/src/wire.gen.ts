@@ -372,7 +372,7 @@ export interface LegibleText {
 export interface Line {
   spans: Span[];
   kind?: LineKind;
-  /** Key is the line as it is compared: without its ids, and without what changes by itself. */
+  /** Key is the line as it is compared: without its ids, and without what changes by itself. A line with none is not compared. */
   key?: string;
   /** Frame is the child frame's token. */
   frame?: string;
@@ -380,6 +380,8 @@ export interface Line {
   offscreen?: boolean;
   /** Listed says that it is in one of many like rows or cards. */
   listed?: boolean;
+  /** Week says that it is a row of a calendar's days. */
+  week?: boolean;
   /** Level is a heading's, from 1. */
   level?: number;
   /** Fillable says that it has a field, and Operable that it has a field or a button. */
@@ -772,6 +774,8 @@ export interface Span {
   kind?: SpanKind;
   /** ID is the control that a mark stands for. */
   id?: number;
+  /** Words are that control's kind, unless it is a link, and then its states. */
+  words?: string[];
 }
 
 /** StableTargetParams name the element that needs a lasting name. */

@@ -27,3 +27,9 @@ test('a new number alone is a difference, under the same key', () => {
   assert.equal(before.at(-1).key, after.at(-1).key);
   assert.deepEqual([print(before.slice(-1)), print(after.slice(-1))], ['£24.00 [1 button]Add', '£24.00 [3 button]Add']);
 });
+
+test('a row of which only the bars are left is not compared, and a dash of the page is', () => {
+  const row = differ('orders', { Packing: 'Packed' }, (part) => part.text !== undefined || part.control !== undefined);
+  assert.deepEqual([row.before[0].key, row.after[0].key], ['', '']);
+  assert.equal(differ('products', { 'Holds a pint': '-' }).after[0].key, '-');
+});

@@ -2,6 +2,7 @@ import { testOutlines } from './support/model.mjs';
 
 testOutlines('names', {
   label: '[1 fill]Town',
+  'star-of-a-required-field': ['[1 fill required]Town', '[2 fill]Rate*'],
   'labelled-by': 'Due [1 fill]Due',
   'caption-before-field': '[1 fill]Floor',
   'caption-of-another-field': ['[1 fill]', '[2 fill]First'],

@@ -24,8 +24,8 @@ const { append, Identities, interpret, newBox, render } = await load(
 
 /** Like the host's outline, with ids for numbers and nothing escaped. */
 export function print(lines) {
-  const write = ({ text, kind, id }, inFence) => {
-    if (kind === 'mark') return `[${`${id ?? ''} ${text}`.trim()}]`;
+  const write = ({ text, kind, id, words = [] }, inFence) => {
+    if (kind === 'mark') return `[${id ? [id, ...words].join(' ') : text}]`;
     return kind === 'value' ? JSON.stringify(text) : kind === 'code' && !inFence ? `\`${text}\`` : text;
   };
   return lines.map(({ spans, kind }) => spans.map((span) => write(span, kind === 'code')).join('')).join('\n');

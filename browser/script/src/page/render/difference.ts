@@ -1,6 +1,7 @@
 // Narrows two outlines to the stretch in which they differ, so that little has to travel to the host.
 
 import type { Difference, Line } from '../../wire.gen.ts';
+import { wordsIn } from './marks.ts';
 
 const isSame = (a: Line | undefined, b: Line | undefined): boolean =>
   a !== undefined &&
@@ -8,7 +9,7 @@ const isSame = (a: Line | undefined, b: Line | undefined): boolean =>
   (a === b ||
     (a.key === b.key &&
       a.spans.length === b.spans.length &&
-      a.spans.every(({ text, id }, i) => text === b.spans[i]?.text && id === b.spans[i]?.id)));
+      a.spans.every((span, i) => b.spans[i] && wordsIn(span) === wordsIn(b.spans[i]) && span.id === b.spans[i].id)));
 
 /** Of each run of lines that both have kept from one reading, the first stands for all. */
 function withoutKept(before: Line[], after: Line[]): Difference {

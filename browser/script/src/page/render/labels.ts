@@ -4,6 +4,7 @@ import type { Span } from '../../wire.gen.ts';
 import { type Box, declaredRow, enclosing, isRepeated, type Reading } from '../model/box.ts';
 import { shorten } from '../model/text.ts';
 import { phrase, words } from './lines.ts';
+import { wordsIn } from './marks.ts';
 import { render } from './outline.ts';
 
 const MAX_LINES = 6;
@@ -19,7 +20,7 @@ export function summarise(box: Box, reading: Reading): Span[] {
   for (const span of spans) {
     const isWhole = span.kind === 'mark' || span.text.length <= left;
     kept.push(isWhole ? span : { ...span, text: shorten(span.text, Math.max(0, left)) });
-    left -= span.text.length;
+    left -= wordsIn(span).length;
     if (!isWhole) break;
   }
   return kept;

@@ -7,8 +7,11 @@ import { singleSpaced, withoutControls } from '../model/text.ts';
 export const words = (text: string): Span => ({ text });
 /** Our words, which the host neither masks nor escapes. */
 export const own = (text: string): Span => ({ text, kind: 'own' });
-/** One of the outline's marks. With an id, the host puts the control's number first. */
-export const mark = (text: string, id?: number): Span => ({ text, kind: 'mark', id });
+/** One of the outline's marks, other than a control's. */
+export const mark = (text: string): Span => ({ text, kind: 'mark' });
+
+/** Sets the cells of a row apart. */
+export const BAR = words('|');
 
 /** Joins our words, the page's texts and labels: phrase`${label} is covered`. */
 export function phrase(parts: TemplateStringsArray, ...between: (Span[] | string | number)[]): Span[] {
@@ -32,6 +35,8 @@ export class LineWriter {
   private holds: Partial<Line> = {};
   private spans: Span[] = [];
   private key = '';
+  /** The key holds more than bars. */
+  private isCompared = false;
   /** Marks that wait for the next text, so that they stay on its line. */
   private lead: Span[] = [];
   private leadKey = '';
@@ -57,6 +62,10 @@ export class LineWriter {
     if (operable) this.holds.operable = true;
   }
 
+  noteWeek(): void {
+    this.holds.week = true;
+  }
+
   write(span: Span, key = span.text): void {
     if (span.text === '' && !span.id && this.lead.length === 0) return;
     const last = this.spans.at(-1);
@@ -67,6 +76,7 @@ export class LineWriter {
     for (const each of this.lead.splice(0)) this.push(each);
     this.push(span);
     if (this.leadKey || key) this.key += joint + this.leadKey + key;
+    this.isCompared ||= this.leadKey !== '' || (key !== '' && span !== BAR);
     this.leadKey = '';
     this.gap = false;
   }
@@ -100,13 +110,14 @@ export class LineWriter {
       this.gap = true;
       return;
     }
-    const { spans, key, kind } = this;
+    const { spans, kind } = this;
+    const key = this.isCompared ? this.key : '';
     const last = spans.at(-1);
     if (last && (!last.kind || last.kind === 'code')) last.text = last.text.trimEnd();
     if (spans.some(({ text, id }) => text !== '' || id) || (kind === 'code' && (isBreak || last)))
       this.lines.push({ spans, key, kind, ...this.start, ...this.holds });
     if (this.lead.length === 0) this.holds = {};
-    [this.spans, this.key, this.gap] = [[], '', false];
+    [this.spans, this.key, this.isCompared, this.gap] = [[], '', false, false];
   }
 
   /** Adds a line of our own, even inside a flattened row. */

@@ -7,7 +7,8 @@ import { own, words } from './lines.ts';
 
 const TELLING_ROLES = /^(tab|option|menuitem|treeitem|combobox|radio|slider|video|audio)$/;
 
-export function stateWords({ kind, role }: Control, state: State): string {
+/** The host puts the control's number before its words. */
+export function markOf({ id, kind, role }: Control, state: State): Span {
   const all = [
     kind !== 'select' && TELLING_ROLES.test(role) ? role : kind !== 'link' && kind,
     kind === 'fill' && role === 'combobox' && 'fill',
@@ -21,8 +22,15 @@ export function stateWords({ kind, role }: Control, state: State): string {
     state.readOnly && 'readonly',
     state.disabled && 'disabled',
   ];
-  return all.filter(Boolean).join(' ');
+  const said = all.filter((word): word is string => !!word);
+  return { text: '', kind: 'mark', id, words: said.length > 0 ? said : undefined };
 }
+
+export const wordsIn = ({ text, words: said }: Span): string => said?.join(' ') ?? text;
+
+/** A star after a field's name says what its mark says. */
+export const shownName = ({ name }: Control, { required }: State): string =>
+  (required && name.replace(/ ?\*$/, '')) || name;
 
 /** A bar that is text, where bars set cells or options apart. */
 export const escapeBars = (text: string): string => text.replaceAll('|', '\\|');

@@ -25,9 +25,9 @@ import { iconName } from '../model/hints.ts';
 import { type State, stateOf, trueValue } from '../model/state.ts';
 import { loosely, shorten, tidy } from '../model/text.ts';
 import { codeIn } from './code.ts';
-import { LineWriter, mark, own, words } from './lines.ts';
-import { escapeBars, optionList, stateWords } from './marks.ts';
-import { headingLevel, type Place, placeIn, wholePage } from './place.ts';
+import { BAR, LineWriter, mark, own, words } from './lines.ts';
+import { escapeBars, markOf, optionList, shownName, wordsIn } from './marks.ts';
+import { headingLevel, isWeek, type Place, placeIn, wholePage } from './place.ts';
 
 export interface Style {
   format: 'outline' | 'markdown' | 'text';
@@ -225,7 +225,8 @@ class Renderer {
     if (isOwnLine) out.kind = 'row';
     out.flat++;
     this.inRow = true;
-    apart(words(isOwnLine ? '|' : ''));
+    apart(isOwnLine ? BAR : words(''));
+    if (isOwnLine && isWeek(box)) out.noteWeek();
     if (box.control) this.control(box.control, () => {});
     for (const child of box.children) {
       this.child(child);
@@ -235,7 +236,7 @@ class Renderer {
       if (remarkOn(child)) apart(own(remarkOn(child)));
       // A cell that spans columns keeps those after it under their headers.
       const span = sibling(child, 1) ? Math.min(Number(child.attributes.colspan) || 1, MAX_SPAN) : 1;
-      for (let i = 0; i < span; i++) apart(words('|'));
+      for (let i = 0; i < span; i++) apart(BAR);
     }
     if (!box.control && remarkOn(box)) apart(own(remarkOn(box)));
     this.inRow = inRow;
@@ -252,9 +253,9 @@ class Renderer {
       this.marked && lines.length > 0 ? [{ spans: [own(fence)], key: this.keyOf(box, fence), kind: 'fence' }] : [];
     for (const line of [...edge, ...lines, ...edge]) this.out.line(line);
     for (const control of this.numbered ? controls : []) {
-      const said = stateWords(control, stateOf(control));
+      const said = markOf(control, stateOf(control));
       this.out.space();
-      this.out.before(mark(said, control.id), this.compared(said));
+      this.out.before(said, this.compared(wordsIn(said)));
       this.out.write(words(control.name), this.compared(control.name));
     }
     this.out.end();
@@ -338,10 +339,10 @@ class Renderer {
 
     if (kind !== 'link' || !saysName) out.space();
     if (this.numbered) {
-      const said = stateWords(control, state);
+      const said = markOf(control, state);
       // A password or a long text may change with no change in how it shows.
       const value = isPainted(control) ? '' : `${state.value ?? ''}${trueValue(control.field) ?? ''}`;
-      out.before(mark(said, control.id), this.compared(said + value + address));
+      out.before(said, this.compared(wordsIn(said) + value + address));
       out.noteControl(isField, isField || kind === 'button' || kind === 'upload');
     } else if (isMarkdownLink) {
       out.before(words('['), '');
@@ -351,7 +352,7 @@ class Renderer {
     const isNamed =
       this.numbered || isShownName || (isMarkdownLink && text === '') || (box.tag === 'input' && kind === 'button');
     if (!saysName && isNamed) {
-      out.write(words(name), control.hinted && !isShownName ? '' : this.compared(name));
+      out.write(words(shownName(control, state)), control.hinted && !isShownName ? '' : this.compared(name));
       if (!hidesContent) out.space();
     }
     if (isField) this.value(state);

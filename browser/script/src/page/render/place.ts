@@ -1,7 +1,8 @@
 // Says where a line lies in the page, so that the host can choose what a first look shows.
 
 import type { Landmark, Line } from '../../wire.gen.ts';
-import { areAlike, type Box, holdsControl, isBox, isHeading, isOutside, type Rect } from '../model/box.ts';
+import { areAlike, type Box, childBoxes, holdsControl, isBox, isHeading, isOutside, type Rect } from '../model/box.ts';
+import { contentText } from '../model/content.ts';
 
 /** Fewer like siblings than this are a layout, not a list. */
 const LEAST_LISTED = 8;
@@ -59,6 +60,13 @@ function isListed(box: Box): boolean {
   const near = all.slice(Math.max(0, box.position - 2 * LEAST_LISTED), box.position + 2 * LEAST_LISTED);
   const alike = near.filter((other) => isBox(other) && areAlike(box, other));
   return alike.length >= LEAST_LISTED && (box.layout === 'row' || holdsControl(box));
+}
+
+/** A row of up to seven cells that are each a control, with a figure. */
+export function isWeek(row: Box): boolean {
+  const days = childBoxes(row).filter((cell) => cell.chars > 0);
+  const isDay = (cell: Box): boolean => holdsControl(cell) && /^\d\d?(?!\d)/.test(contentText(cell, 10));
+  return days.length > 1 && days.length <= 7 && days.every(isDay);
 }
 
 const overlap = (a: Rect, b: Rect): Rect => ({
