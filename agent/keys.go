@@ -4,22 +4,24 @@ import (
 	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/webskiff/webskiff/internal/lazy"
 )
 
 // keyKind is a set of keys, by every spelling that page.key takes for them.
-type keyKind struct{ pattern *regexp.Regexp }
+type keyKind struct{ pattern func() *regexp.Regexp }
 
 var (
 	// pressing keys can set something off, and sending ones submit a form.
-	pressing = keyKind{regexp.MustCompile(`(enter|return|space|spacebar|delete|del|backspace)$|^\s$|.\+.`)}
-	sending  = keyKind{regexp.MustCompile(`(enter|return)$`)}
+	pressing = keyKind{lazy.Regexp(`(enter|return|space|spacebar|delete|del|backspace)$|^\s$|.\+.`)}
+	sending  = keyKind{lazy.Regexp(`(enter|return)$`)}
 	// activating keys work the control that has the focus, and editing ones do no more in a field than edit it.
-	activating = keyKind{regexp.MustCompile(`^(enter|return|space|spacebar|\s)$`)}
-	editing    = keyKind{regexp.MustCompile(`^(space|spacebar| |delete|del|backspace|(control|ctrl|meta|controlormeta)\+a)$`)}
+	activating = keyKind{lazy.Regexp(`^(enter|return|space|spacebar|\s)$`)}
+	editing    = keyKind{lazy.Regexp(`^(space|spacebar| |delete|del|backspace|(control|ctrl|meta|controlormeta)\+a)$`)}
 	// pasting keys would carry a secret, or the user's own clipboard, to any page.
-	pasting = keyKind{regexp.MustCompile(`^paste$|\+ins(ert)?$|(c[ot]|cmd|meta|mod|super|win).*\+(key)?v$`)}
+	pasting = keyKind{lazy.Regexp(`^paste$|\+ins(ert)?$|(c[ot]|cmd|meta|mod|super|win).*\+(key)?v$`)}
 	// leaving keys end the editing of a field.
-	leaving = keyKind{regexp.MustCompile(`(enter|return|tab)$`)}
+	leaving = keyKind{lazy.Regexp(`(enter|return|tab)$`)}
 )
 
 // has reads a chord as page.key does, which ignores case and the space around a name.
@@ -35,7 +37,7 @@ func (k keyKind) has(chord string) bool {
 			names[i] = strings.TrimSpace(name)
 		}
 	}
-	return k.pattern.MatchString(strings.Join(names, "+"))
+	return k.pattern().MatchString(strings.Join(names, "+"))
 }
 
 // characterOf returns what a key types, if it types anything.

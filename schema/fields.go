@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Field is one member of a wire object.
@@ -18,15 +19,36 @@ type Field struct {
 
 // Fields lists the members of a wire struct, those of embedded structs included.
 func Fields(object reflect.Type) []Field {
-	var fields []Field
+	// Every command asks as it starts, and so does every call.
+	fields, isKnown := knownFields.Load(object)
+	if !isKnown {
+		fields, _ = knownFields.LoadOrStore(object, fieldsOf(object))
+	}
+	return slices.Clone(fields.([]Field))
+}
+
+var knownFields sync.Map
+
+func rulesOf(member reflect.StructField) map[string][]string {
+	tag := member.Tag.Get("jsonschema")
+	if tag == "" {
+		return nil
+	}
+	rules := map[string][]string{}
+	for rule := range strings.SplitSeq(tag, ",") {
+		name, value, _ := strings.Cut(rule, "=")
+		rules[name] = append(rules[name], value)
+	}
+	return rules
+}
+
+func fieldsOf(object reflect.Type) []Field {
+	members := reflect.VisibleFields(object)
+	fields := make([]Field, 0, len(members))
 	var waived []string
-	for _, member := range reflect.VisibleFields(object) {
+	for _, member := range members {
 		key, options, _ := strings.Cut(member.Tag.Get("json"), ",")
-		rules := map[string][]string{}
-		for rule := range strings.SplitSeq(member.Tag.Get("jsonschema"), ",") {
-			name, value, _ := strings.Cut(rule, "=")
-			rules[name] = append(rules[name], value)
-		}
+		rules := rulesOf(member)
 		if key == "" || key == "-" {
 			// An embedded struct may name those of its members that can be left out here.
 			waived = append(waived, rules["optional"]...)

@@ -7,6 +7,8 @@ import (
 	"unsafe"
 
 	"github.com/ebitengine/purego"
+
+	"github.com/webskiff/webskiff/internal/lazy"
 )
 
 // ptr is the address of something that C owns.
@@ -185,7 +187,7 @@ var c struct {
 	WebkitWebsiteDataManagerSetTLSErrorsPolicy      func(ptr, int32)
 }
 
-var wordBreaks = []*regexp.Regexp{regexp.MustCompile(`([A-Z])([A-Z][a-z])`), regexp.MustCompile(`([a-z])([A-Z])`)}
+var wordBreaks = []func() *regexp.Regexp{lazy.Regexp(`([A-Z])([A-Z][a-z])`), lazy.Regexp(`([a-z])([A-Z])`)}
 
 // loadLibrary binds every function, so that an old WebKit is named at the start. GTK, GLib, cairo
 // and libsoup come in as its dependencies.
@@ -197,7 +199,7 @@ func loadLibrary(name string) error {
 	for field, function := range reflect.ValueOf(&c).Elem().Fields() {
 		symbol := field.Name
 		for _, wordBreak := range wordBreaks {
-			symbol = wordBreak.ReplaceAllString(symbol, "${1}_$2")
+			symbol = wordBreak().ReplaceAllString(symbol, "${1}_$2")
 		}
 		address, err := purego.Dlsym(library, strings.ToLower(symbol))
 		if err != nil {

@@ -118,7 +118,10 @@ func printText(_ *invocation, result json.RawMessage) error {
 	if got.Message != "" {
 		fmt.Fprintln(os.Stderr, got.Message)
 	}
-	if printLine(got.Outline + forgedNotice().ReplaceAllString(got.Content, "$1($2")); got.Next > 0 {
+	if got.Content != "" {
+		got.Content = forgedNotice().ReplaceAllString(got.Content, "$1($2")
+	}
+	if printLine(got.Outline + got.Content); got.Next > 0 {
 		fmt.Printf("[cut: go on with --offset %d]\n", got.Next)
 	}
 	return nil

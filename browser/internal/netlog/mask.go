@@ -18,11 +18,11 @@ const secretName = `(?:authorization|password\d?|passwd|passphrase|secret|token|
 var (
 	secretHeader = lazy.Regexp(`(?i)(?:` + secretName + `|cookie|auth|session|-key)$`)
 	// Each has what comes before the value as its first group.
-	secretFields = []*regexp.Regexp{
-		regexp.MustCompile(`(?i)(` + secretName + `"\s*:\s*")(?:[^"\\]|\\.)+`),
-		regexp.MustCompile(`(?i)((?:^|[?&#])[\w.%\[\]-]*` + secretName + `(?:%5D|\])?=)[^&#\s"']+`),
-		regexp.MustCompile(`(?i)(name="[^"]*` + secretName + `\]?"\r?\n\r?\n)[^\r\n]+`),
-		regexp.MustCompile(`(://[^\s/:@]*:)[^\s/@]+(@)`),
+	secretFields = []func() *regexp.Regexp{
+		lazy.Regexp(`(?i)(` + secretName + `"\s*:\s*")(?:[^"\\]|\\.)+`),
+		lazy.Regexp(`(?i)((?:^|[?&#])[\w.%\[\]-]*` + secretName + `(?:%5D|\])?=)[^&#\s"']+`),
+		lazy.Regexp(`(?i)(name="[^"]*` + secretName + `\]?"\r?\n\r?\n)[^\r\n]+`),
+		lazy.Regexp(`(://[^\s/:@]*:)[^\s/@]+(@)`),
 	}
 	cookieValue = lazy.Regexp(`((?:^|; *)[^=;]*=)([^;]+)`)
 	// A Set-Cookie has one cookie a line, or between commas, and its attributes are no secret.
@@ -39,7 +39,7 @@ func IsSecretHeader(name string) bool { return secretHeader().MatchString(name) 
 // MaskFields masks the values of credentials in an address, a form or JSON.
 func MaskFields(text string) string {
 	for _, field := range secretFields {
-		text = field.ReplaceAllString(text, "${1}"+secret.Mask+"${2}")
+		text = field().ReplaceAllString(text, "${1}"+secret.Mask+"${2}")
 	}
 	return text
 }
