@@ -22,8 +22,10 @@ type Reader struct {
 	url, title string
 	// seen holds the lines of earlier first looks, each with the address at which it was first shown.
 	seen map[uint64]string
-	// unseen holds the lines of this page that were folded.
-	unseen map[uint64]bool
+	// isSeen holds the lines of this page that were folded or shown.
+	isSeen map[uint64]bool
+	// wasSkimmed says that the page has other lines too, which the reader has not seen.
+	wasSkimmed bool
 	// knowsNames is set once the reader has been told to aim by name at what it has seen before.
 	knowsNames bool
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/webskiff/webskiff/browser/internal/pagewire"
 )
@@ -36,7 +35,7 @@ func choose(lines []Line, fates []fate, room int) {
 	sections := sectionsOf(lines)
 	showWhere := func(wanted func(i int) bool) {
 		for i, each := range lines {
-			if fates[i] != folded || !wanted(i) {
+			if fates[i] != folded || each.Unread > 0 || !wanted(i) {
 				continue
 			}
 			if each.size() > room {
@@ -67,10 +66,11 @@ func choose(lines []Line, fates []fate, room int) {
 	}
 	room -= cutSize * min(len(order), manyCuts) / 2
 	for _, at := range order {
-		size := 0
-		for _, i := range rests[at] {
-			size += lines[i].size()
+		// A heading that is followed at once by a folded subsection goes into its cut.
+		if next := at.start + 1; at.level > 0 && next < len(lines) && sections[next].level > at.level && fates[next] == folded && sizeOf(lines, rests[sections[next]]) > room {
+			continue
 		}
+		size := sizeOf(lines, rests[at])
 		for _, i := range rests[at] {
 			// The fields and buttons after a long text are what a page is for.
 			if size <= room || (lines[i].Operable && lines[i].size() <= room) {
@@ -78,6 +78,16 @@ func choose(lines []Line, fates []fate, room int) {
 			}
 		}
 	}
+}
+
+// sizeOf is the room that some lines need. What was not read never fits.
+func sizeOf(lines []Line, places []int) (size int) {
+	for _, i := range places {
+		if size += lines[i].size(); lines[i].Unread > 0 {
+			size += lookSize
+		}
+	}
+	return size
 }
 
 // run is a stretch of lines with one fate, and if they are folded, of one section.
@@ -130,11 +140,13 @@ func joined(runs []run, belongs func(last, next run) bool) (kept []run) {
 // a run that is shorter than its cut would be.
 func (r *Reader) fold(lines []Line, fates []fate, write func(i int) string) (texts []string) {
 	for _, each := range runsOf(lines, fates) {
-		size, controls := 0, 0
+		size, controls, isRead := 0, 0, true
 		for _, line := range lines[each.from:each.to] {
-			size, controls = size+line.size(), controls+line.controls()
+			size, controls, isRead = size+line.size(), controls+line.controls(), isRead && line.Unread == 0
 		}
 		switch {
+		case !isRead:
+			texts = append(texts, cut(each, "about "+counted(size, "character")))
 		case each.fate == shown || size <= cutSize:
 			for i := each.from; i < each.to; i++ {
 				fates[i], texts = shown, append(texts, write(i))
@@ -148,8 +160,10 @@ func (r *Reader) fold(lines []Line, fates []fate, write func(i int) string) (tex
 			r.knowsNames = true
 		case each.fate == repeated:
 			texts = append(texts, fmt.Sprintf("[cut: %s as before; aim by name, or look]", counted(each.to-each.from, "line")))
+		case controls > 0:
+			texts = append(texts, cut(each, counted(each.to-each.from, "line")+", "+counted(controls, "control")))
 		default:
-			texts = append(texts, cut(each, controls))
+			texts = append(texts, cut(each, counted(each.to-each.from, "line")))
 		}
 	}
 	return texts
@@ -160,15 +174,12 @@ var furniture = map[pagewire.Landmark]string{
 	pagewire.Navigation: "navigation", pagewire.Header: "header", pagewire.Footer: "footer", pagewire.Sidebar: "sidebar",
 }
 
-func cut(of run, controls int) string {
-	size, way := []string{counted(of.to-of.from, "line")}, "look"
-	if controls > 0 {
-		size = append(size, counted(controls, "control"))
-	}
+func cut(of run, size string) string {
+	way := "look"
 	if of.section.name != "" {
 		way += ` --within "` + of.section.name + `"`
 	}
-	return fmt.Sprintf("[cut: %s; %s]", strings.Join(size, ", "), way)
+	return fmt.Sprintf("[cut: %s; %s]", size, way)
 }
 
 func counted(n int, noun string) string {

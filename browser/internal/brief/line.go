@@ -1,6 +1,7 @@
 package brief
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -132,7 +133,7 @@ func (l Line) limit() int {
 	return maxLine
 }
 
-func (l Line) size() int { return min(outline.Size(l.Spans), l.limit()) + 1 }
+func (l Line) size() int { return cmp.Or(l.Unread, min(outline.Size(l.Spans), l.limit())+1) }
 
 func (l Line) shortened(most int) Line { return l.with(outline.Shorten(l.Spans, most)) }
 

@@ -2,6 +2,7 @@ package brief
 
 import (
 	"hash/maphash"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -42,7 +43,7 @@ func (r *Reader) firstLook(page []Line, url string) []string {
 		}
 		return lines[i].bare()
 	})
-	r.unseen = nil
+	r.isSeen, r.wasSkimmed = nil, slices.ContainsFunc(lines, func(each Line) bool { return each.Unread > 0 })
 	r.noteVisit(address, lines, fates)
 	r.remember(lines, fates)
 	for i, each := range lines {
@@ -85,25 +86,28 @@ func (r *Reader) recognise(lines []Line, path string) []fate {
 
 // remember keeps track of the lines of this page that the reader has yet to see.
 func (r *Reader) remember(lines []Line, fates []fate) {
-	if r.unseen == nil {
-		r.unseen = map[uint64]bool{}
+	if r.isSeen == nil {
+		r.isSeen = map[uint64]bool{}
 	}
 	for i, each := range lines {
-		if fates[i] == folded {
-			r.unseen[hash(each.identity())] = true
+		if key := hash(each.identity()); fates[i] == folded || (r.wasSkimmed && len(r.isSeen) < maxRemembered) {
+			r.isSeen[key] = fates[i] != folded
 		} else {
-			delete(r.unseen, hash(each.identity()))
+			delete(r.isSeen, key)
 		}
 	}
 }
 
 // HasUnseen reports whether any of this page's lines were folded.
-func (r *Reader) HasUnseen() bool { return len(r.unseen) > 0 }
+func (r *Reader) HasUnseen() bool { return len(r.isSeen) > 0 }
 
 // Revealed returns the folded lines that are now on the screen, as lines that came.
 func (r *Reader) Revealed(page []Line) (edits []Edit) {
 	for _, each := range page {
-		if !each.Offscreen && r.unseen[hash(each.identity())] {
+		if each.Offscreen {
+			continue
+		}
+		if isSeen, isKnown := r.isSeen[hash(each.identity())]; !isSeen && (isKnown || r.wasSkimmed) && !each.saysNothing() {
 			edits = append(edits, Edit{Line: each, Added: true})
 		}
 	}

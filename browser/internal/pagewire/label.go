@@ -83,6 +83,9 @@ type Line struct {
 	// Frame is the child frame's token.
 	Frame string `json:"frame,omitempty"`
 
+	// Unread is set on a line that stands for what a skim left out. It is about how many characters that has.
+	Unread int `json:"unread,omitempty"`
+
 	// The rest says where a line of an outline starts, and what it holds.
 
 	Landmark  Landmark `json:"landmark,omitempty"`

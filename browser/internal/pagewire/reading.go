@@ -41,6 +41,8 @@ type ContentParams struct {
 	Details bool `json:"details,omitempty"`
 	// Unfolded lists like cells one by one, however many there are.
 	Unfolded bool `json:"unfolded,omitempty"`
+	// Skim lets a large page that has not been read yet leave out what is far from the screen.
+	Skim bool `json:"skim,omitempty"`
 	// Told says that the caller gets these lines, so that later changes are news from here on.
 	Told bool `json:"told,omitempty"`
 }

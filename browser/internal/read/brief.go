@@ -14,6 +14,11 @@ import (
 
 func wantsBrief(c tab.Call) bool { return c.Tab.Carried.ForModel || c.Tab.IsBrief() }
 
+// firstReading asks for a page that has just loaded. The agent holds its claims against all of a page's words.
+func firstReading(c tab.Call) pagewire.ContentParams {
+	return pagewire.ContentParams{Format: pagewire.Outline, Told: true, Skim: c.Tab.IsBrief() && !c.Tab.Carried.ForModel}
+}
+
 // KeepForBrief keeps an outcome's lines as data, until [AddBrief] has the finished result.
 func KeepForBrief(c tab.Call, caused, meanwhile Edits) {
 	if wantsBrief(c) || c.Tab.Audience() != nil {
@@ -75,7 +80,11 @@ func writeBrief(c tab.Call, reply brief.Reply, needsLook bool) (text string, wor
 	reader, secrets := &c.Tab.Carried.Reader, c.Tab.Storage.Secrets
 	mayReveal := reply.Caused.Page == nil && reader.HasUnseen() && reply.Changed && (reply.Caused.Edits == nil || reader.HasMoved(reply.URL))
 	if now := c.Tab.State(); (needsLook || mayReveal) && now.Dialog == nil && !reply.Closed && (!reply.Pending || c.Answers()) {
-		page, err := readFrame(c.Overtime(max(timeouts.Report, c.Limit(0)-c.Elapsed())), now.Main, pagewire.ContentParams{Format: pagewire.Outline, Told: needsLook})
+		params := pagewire.ContentParams{Format: pagewire.Outline}
+		if needsLook {
+			params = firstReading(c)
+		}
+		page, err := readFrame(c.Overtime(max(timeouts.Report, c.Limit(0)-c.Elapsed())), now.Main, params)
 		switch {
 		case !needsLook:
 			reply.Caused.Edits = append(reply.Caused.Edits, reader.Revealed(page.brief())...)

@@ -59,7 +59,7 @@ func identities(lines []pagewire.Line) []string {
 
 // wholeFrame returns a new document's outline as added lines.
 func wholeFrame(c tab.Call, in *tab.Frame) (edits Edits) {
-	page, _ := readFrame(c, in, pagewire.ContentParams{Format: pagewire.Outline, Told: true})
+	page, _ := readFrame(c, in, firstReading(c))
 	for _, each := range page.lines {
 		came := edit{added: true, line: each}
 		if in.IsMain {
@@ -117,7 +117,9 @@ func (e Edits) Write(bounds Bounds, secrets *secret.Set) string {
 			texts, written, chars = append(texts, text), append(written, each.line), chars+len(text)
 		}
 	}
-	if moreAdded+moreRemoved > 0 {
+	if moreAdded > 0 && slices.ContainsFunc(e, func(each edit) bool { return each.line.data.Unread > 0 }) {
+		texts = append(texts, "[cut: more lines came; page.look has the page]")
+	} else if moreAdded+moreRemoved > 0 {
 		texts = append(texts, fmt.Sprintf("[cut: %d more lines came and %d went; page.look has the page]", moreAdded, moreRemoved))
 	}
 	return maskAcross(secrets, written, strings.Join(texts, "\n"))

@@ -55,7 +55,7 @@ func (r *reading) add(c tab.Call, in *tab.Frame, params pagewire.ContentParams) 
 	}
 	c.Tab.Storage.Secrets.AddPasswords(got.Passwords...)
 	in.Retire(got.Retired)
-	r.contents[in], params.Within = got, 0
+	r.contents[in], params.Within, params.Skim = got, 0, false
 	writer := in.Writer()
 	for _, each := range got.Lines {
 		from := len(r.lines)

@@ -149,6 +149,8 @@ export interface ContentParams {
   details?: boolean;
   /** Unfolded lists like cells one by one, however many there are. */
   unfolded?: boolean;
+  /** Skim lets a large page that has not been read yet leave out what is far from the screen. */
+  skim?: boolean;
   /** Told says that the caller gets these lines, so that later changes are news from here on. */
   told?: boolean;
 }
@@ -376,6 +378,8 @@ export interface Line {
   key?: string;
   /** Frame is the child frame's token. */
   frame?: string;
+  /** Unread is set on a line that stands for what a skim left out. It is about how many characters that has. */
+  unread?: number;
   landmark?: Landmark;
   offscreen?: boolean;
   /** Listed says that it is in one of many like rows or cards. */

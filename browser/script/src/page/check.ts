@@ -2,6 +2,7 @@
 
 import type { Line } from '../wire.gen.ts';
 import type { Reading, Source } from './model/box.ts';
+import { wordsIn } from './render/marks.ts';
 import { render } from './render/outline.ts';
 
 /** Each element's ids in the two readings, at the last check. */
@@ -10,7 +11,7 @@ const ids = new WeakMap<Source, [kept: number, full: number]>();
 function textsOf(reading: Reading): string[] {
   const places = new Map(reading.controls.map(({ id }, place) => [id, place]));
   const textOf = ({ spans, key }: Line): string =>
-    `${spans.map(({ text, id }) => (id ? `[${places.get(id)} ${text}]` : text)).join('')} (${key})`;
+    `${spans.map((span) => (span.id ? `[${places.get(span.id)} ${wordsIn(span)}]` : span.text)).join('')} (${key})`;
   return render(reading, { format: 'outline' }).map(textOf);
 }
 

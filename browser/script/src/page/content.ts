@@ -18,7 +18,7 @@ import { whyBlank } from './measure/visibility.ts';
 import type { Control, Reading } from './model/box.ts';
 import { passwords, stateOf, trueValue } from './model/state.ts';
 import { shorten, tidy } from './model/text.ts';
-import { read, retiredIds } from './reading.ts';
+import { read, retiredIds, skim } from './reading.ts';
 import { phrase } from './render/lines.ts';
 import { render } from './render/outline.ts';
 
@@ -65,7 +65,7 @@ function actionsIn(reading: Reading, details: boolean): FrameAction[] {
 }
 
 export function content(params: ContentParams): PageContent {
-  const reading = read(params.viewport);
+  const reading = params.skim ? skim() : read(params.viewport);
   const element = params.within === undefined ? undefined : mustExist(params.within);
   const scope = element ? reading.boxes.get(element) : reading.root;
   if (element && !scope) throw new Refusal('hidden', phrase`${describe(element)} is not shown at the moment.`);

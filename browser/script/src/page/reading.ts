@@ -6,13 +6,17 @@ import { checkSame } from './check.ts';
 import { readKeeping } from './kept.ts';
 import { isDeaf } from './measure/dom.ts';
 import type { Earlier } from './measure/keep.ts';
-import { measure } from './measure/walk.ts';
+import { isWorthSkimming, Skimmer } from './measure/skim.ts';
+import { measure, type Options } from './measure/walk.ts';
 import type { Reading, Source } from './model/box.ts';
 import { Identities } from './model/identity.ts';
 import { interpret } from './model/interpret.ts';
 
 /** Within one action, its steps share a reading without asking what else has changed. */
 const REUSE_MS = 100;
+
+/** Time for a reply to be finished, before the page is kept busy. */
+const REPLY_MS = 200;
 
 const identities = new Identities();
 let latest: { reading: Reading; version: number; at: number } | undefined;
@@ -25,8 +29,8 @@ export function checkReadings(): void {
   control ??= new Identities();
 }
 
-function take(ids: Identities, placesText: boolean, earlier?: Earlier): Reading {
-  const page = measure({ placesText, onRoot: observeRoot }, earlier);
+function take(ids: Identities, options: Options, earlier?: Earlier): Reading {
+  const page = measure({ ...options, onRoot: observeRoot }, earlier);
   return interpret(page, ids, { isTicking, wasEdited, actedOn }, earlier?.boxes);
 }
 
@@ -36,12 +40,25 @@ export function read(placesText = false): Reading {
   const version = domVersion();
   if (placesText) askAbout('listeners', [document]);
   const reading = placesText
-    ? take(identities, true)
-    : readKeeping((earlier) => take(identities, false, earlier), !!control);
-  if (control) checkSame(reading, take(control, placesText));
+    ? take(identities, { placesText })
+    : readKeeping((earlier) => take(identities, {}, earlier), !!control);
+  if (control) checkSame(reading, take(control, { placesText }));
   forgetEdits();
   latest = { reading, version, at: performance.now() };
   return reading;
+}
+
+/**
+ * A reading for a first look, which leaves out what is far from the screen. No action rests on it: the whole page is read
+ * while the caller thinks, or else when it acts.
+ */
+export function skim(): Reading {
+  if (latest || !isWorthSkimming()) return read();
+  observeRoot(document);
+  askAbout('listeners', [document]);
+  if (control) take(control, { skimmer: new Skimmer() });
+  setTimeout(lastReading, REPLY_MS);
+  return take(identities, { skimmer: new Skimmer() });
 }
 
 export function recentReading(): Reading {

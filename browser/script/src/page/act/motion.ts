@@ -1,7 +1,7 @@
 // Tells whether an element, or the page, is still on its way somewhere.
 
 import { elementAt, lineage, unshadowed } from '../measure/dom.ts';
-import { msSinceChange, msSinceRestyle } from './mutations.ts';
+import { mayBeChanging, msSinceRestyle } from './mutations.ts';
 
 const MOVES =
   /^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|padding|(max|min)?(width|height)|flex|grid)/i;
@@ -66,7 +66,7 @@ export function isMoving(element: Element): boolean {
     return true;
   if (ancestors.some((at) => msSinceRestyle(at) < SCRIPTED_STEP_MS)) return true;
   if (earlier !== undefined) return earlier !== place;
-  return msSinceChange() < 20 || document.getAnimations().some((animation) => animates(animation, MOVES));
+  return mayBeChanging() || document.getAnimations().some((animation) => animates(animation, MOVES));
 }
 
 export function forgetMotion(): void {

@@ -10,6 +10,7 @@ import type { Source } from '../model/box.ts';
 /** An element that changed twice by itself, the last time this recently, is ticking. */
 const TICKING_MS = 3000;
 const MAX_FRESH = 200;
+const FRAME_MS = 20;
 
 /** What happened to the DOM during one action. */
 export interface Changes {
@@ -34,6 +35,7 @@ let edited = new WeakSet<Source>();
 let changes: Changes | undefined;
 let version = 0;
 let lastChange = 0;
+let stillAt = -1;
 let lastTick = -Infinity;
 
 export const isAnyTicking = (): boolean => performance.now() - lastTick < TICKING_MS;
@@ -51,7 +53,14 @@ export function forgetEdits(): void {
 }
 
 export const msSinceRestyle = (element: Element): number => performance.now() - (restyled.get(element) ?? -Infinity);
-export const msSinceChange = (): number => performance.now() - lastChange;
+
+/** The page changed a moment ago, and no frame has been drawn since without a change. */
+export const mayBeChanging = (): boolean => stillAt !== version && performance.now() - lastChange < FRAME_MS;
+
+/** Says that a frame has been drawn since the page was at some version. */
+export function noteFrame(since: number): void {
+  stillAt = since;
+}
 
 function isLoadingResource(node: Node): node is Element {
   if (node instanceof HTMLScriptElement)

@@ -6,7 +6,7 @@ import { isDeaf } from '../measure/dom.ts';
 import { pendingResources } from '../resources.ts';
 import { expectsLoad } from './guard.ts';
 import { animationsIn, isSpinner, isTransition } from './motion.ts';
-import { domVersion } from './mutations.ts';
+import { domVersion, noteFrame } from './mutations.ts';
 import { isStillLoading } from './passing.ts';
 import { abandon, activeWatch, scrollsOf, type Watch } from './watch.ts';
 
@@ -25,8 +25,10 @@ let hasJustSent = false;
 /** Resolves once the page has rendered, and what its animation frames queued has run. */
 export function nextFrame(): Promise<void> | undefined {
   if (isDeaf()) return undefined;
+  const version = domVersion();
   return new Promise((resolve) =>
     requestAnimationFrame(() => {
+      noteFrame(version);
       hasJustLoaded = false;
       setTimeout(resolve);
     }),

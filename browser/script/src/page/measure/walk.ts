@@ -13,6 +13,7 @@ import { areaRect, areasOf } from './maps.ts';
 import { isModal } from './modals.ts';
 import { selectionNow } from './selection.ts';
 import { HoverRules } from './sheets.ts';
+import type { Skimmer } from './skim.ts';
 import {
   type Clip,
   clipInside,
@@ -56,6 +57,8 @@ const INLINE_HANDLERS = Object.entries({
 export interface Options {
   /** Measure every box and text, as a reading of the viewport needs. */
   placesText?: boolean;
+  /** Leaves out what is far from the screen. */
+  skimmer?: Skimmer;
   /** Is told of each shadow root. */
   onRoot?(root: ShadowRoot): void;
 }
@@ -282,6 +285,7 @@ class Walker {
     let inkless: boolean | undefined;
     const nodes = composedChildren(element);
     const kept = context.earlier && !context.undrawn ? keptChildren(element, nodes, context.clip, context.earlier) : [];
+    const skimmer = this.options.skimmer?.thins(box) ? this.options.skimmer : undefined;
     for (let i = 0, node = nodes[0]; node; node = nodes[++i]) {
       if (this.isFull(box, node)) return;
       const same = kept[i];
@@ -289,7 +293,8 @@ class Walker {
         this.nodes += same.nodes;
         append(box, same);
       } else if (node instanceof Element) {
-        const child = isClosed && tagOf(node) !== 'summary' ? undefined : this.box(node, box, context);
+        const isLeftOut = (isClosed && tagOf(node) !== 'summary') || skimmer?.skip(node, box);
+        const child = isLeftOut ? undefined : this.box(node, box, context);
         if (child) append(box, child);
       } else if (node instanceof Text && !isClosed) {
         look ??= this.lookOfText(box, style, context);
@@ -364,5 +369,5 @@ export function measure(options: Options = {}, earlier?: Earlier): Measured {
   // An empty stand-in serves a document that shows nothing.
   const root =
     (top && new Walker(options).box(top, undefined, context)) ?? newBox(document.createElement('div'), 'div', {});
-  return { root, viewport: viewport(), selection: selectionNow() };
+  return { root, viewport: viewport(), selection: selectionNow(), skipped: options.skimmer?.skipped };
 }

@@ -104,6 +104,8 @@ export interface Box extends Markup {
   token?: string;
   /** Why the content is missing. */
   cut?: string;
+  /** In a skim, it stands for some siblings that were not read. Its `chars` is a guess. */
+  unread?: boolean;
   children: (Box | Run)[];
 
   // The rest is not measured, but follows.
@@ -138,6 +140,8 @@ export interface Memo {
   controls?: Control[];
   /** Its text, as a search compares it. */
   words?: string;
+  /** All the texts and names that a search could compare in it. */
+  sayings?: string;
   /** Its outline, as it is at one depth of lists, and at one place on the screen or off it. */
   outline?: { lines: Line[]; depth: number; rect: Rect | undefined };
 }
@@ -177,6 +181,8 @@ export interface Measured {
   viewport: Rect;
   /** The selected text. `whole` is all of a field's, as focusing it often leaves it. */
   selection?: { text: string; whole: boolean };
+  /** In a skim, the elements that were not read. */
+  skipped?: Set<Source>;
 }
 
 export interface Reading extends Measured {

@@ -36,12 +36,12 @@ export class Boxes {
     return this.get(source) !== undefined;
   }
 
-  /** Those that pass a test, in reading order. */
-  where(test: (box: Box) => unknown): Box[] {
+  /** Those that pass a test, in reading order. The search leaves out a box that it does not enter, and all inside. */
+  where(test: (box: Box) => unknown, enters = (_box: Box): boolean => true): Box[] {
     const found: Box[] = [];
     const search = (box: Box): void => {
       if (test(box)) found.push(box);
-      for (const child of box.children) if (isBox(child)) search(child);
+      for (const child of box.children) if (isBox(child) && enters(child)) search(child);
     };
     search(this.root);
     return found;

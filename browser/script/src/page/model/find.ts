@@ -11,6 +11,7 @@ import {
   isRepeated,
   memoOf,
   type Reading,
+  type Run,
 } from './box.ts';
 import { contentText, ownText } from './content.ts';
 import { controlAround } from './controls.ts';
@@ -24,6 +25,9 @@ export interface Words {
   /** The match is a place to search in, so a name may also be a region's, or mere text. */
   asScope?: boolean;
 }
+
+const LONG_LIST = 200;
+const MAX_ROW_NODES = 200;
 
 const TAG_ROLES: Record<string, string> = {
   form: 'form',
@@ -57,15 +61,32 @@ function regionOf(box: Box): Box {
   return box.parent ?? box;
 }
 
-/** The innermost boxes whose text passes a test. */
-function withText(scope: Box, least: number, test: (text: string) => boolean, found: Box[] = []): Box[] {
-  if (scope.chars < least) return found;
+function wordsOf(box: Box): string {
+  const memo = memoOf(box);
+  memo.words ??= loosely(contentText(box, 2000));
+  return memo.words;
+}
+
+function sayingsOf(part: Box | Run): string {
+  if (!isBox(part)) return loosely(part.text);
+  return [wordsOf(part), loosely(givenName(part)), ...part.children.map(sayingsOf)].join('\n');
+}
+
+/** False for a row of a long list that nowhere has these loose words. One test then stands for all that is in it. */
+export function maySay(box: Box, wanted: string): boolean {
+  if ((box.parent?.children.length ?? 0) < LONG_LIST || box.nodes > MAX_ROW_NODES) return true;
+  const memo = memoOf(box);
+  memo.sayings ??= sayingsOf(box);
+  return memo.sayings.includes(wanted);
+}
+
+/** The innermost boxes that have some loose words as their text, or with `inPart`, in it. */
+function withText(scope: Box, wanted: string, least: number, inPart = false, found: Box[] = []): Box[] {
+  if (scope.chars < least || !maySay(scope, wanted)) return found;
   const count = found.length;
-  for (const child of scope.children) if (isBox(child)) withText(child, least, test, found);
+  for (const child of scope.children) if (isBox(child)) withText(child, wanted, least, inPart, found);
   if (found.length > count || !scope.visible) return found;
-  const memo = memoOf(scope);
-  memo.words ??= loosely(contentText(scope, 2000));
-  if (test(memo.words)) found.push(scope);
+  if (inPart ? wordsOf(scope).includes(wanted) : wordsOf(scope) === wanted) found.push(scope);
   return found;
 }
 
@@ -98,9 +119,10 @@ export function* matchesFor({ name, role, text, asScope }: Words, scope: Box, re
     if (asScope || role) {
       const regions = reading.boxes.where(
         (box) => !box.control && box.visible && (role ? roleOf(box) === role : roleOf(box)) && inScope(box),
+        (box) => name === undefined || maySay(box, wanted),
       );
       yield regions.filter((box) => name === undefined || loosely(givenName(box)) === wanted);
-      if (role) yield regions.filter((box) => withText(box, 1, (each) => each === wanted).length > 0);
+      if (role) yield regions.filter((box) => withText(box, wanted, 1).length > 0);
     }
     if (!asScope) yield named((each) => startsWithWords(loosely(each), wanted));
     // A button's label may be a tooltip, while a person calls it by the words on it.
@@ -112,8 +134,8 @@ export function* matchesFor({ name, role, text, asScope }: Words, scope: Box, re
     if (!asScope || role) return;
   }
   const least = wanted.replace(/\s/g, '').length;
-  yield asRegion(withText(scope, least, (each) => each === wanted));
-  yield asRegion(withText(scope, least, (each) => each.includes(wanted)));
+  yield asRegion(withText(scope, wanted, least));
+  yield asRegion(withText(scope, wanted, least, true));
 }
 
 /** The first way of matching that finds anything, and how many before it found nothing. */

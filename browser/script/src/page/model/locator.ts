@@ -2,6 +2,7 @@
 
 import {
   type Box,
+  type Control,
   declaredRow,
   enclosing,
   isBox,
@@ -13,7 +14,7 @@ import {
   type Run,
 } from './box.ts';
 import { contentText } from './content.ts';
-import { best, matchesFor, roleOf, type Words } from './find.ts';
+import { best, matchesFor, maySay, roleOf, type Words } from './find.ts';
 import { givenName } from './names.ts';
 import { timeless } from './records.ts';
 import { loosely, tidy } from './text.ts';
@@ -37,10 +38,18 @@ function only(words: Words, scope: Box, reading: Reading): Box | undefined {
   return found.length === 1 ? found[0] : undefined;
 }
 
-/** How many controls in a box have this very role and name. */
+/** How many controls in a box have this very role and name, up to two. */
 function countIn(scope: Box, { role, name }: Words, reading: Reading): number {
-  const named = reading.controls.filter((each) => (!name || each.name === name) && isInside(each.box, scope));
-  return named.filter((each) => (each.role || each.kind) === role || (!name && each.kind === role)).length;
+  let count = 0;
+  const isSecond = (each: Control | undefined): boolean =>
+    !!each &&
+    (!name || each.name === name) &&
+    ((each.role || each.kind) === role || (!name && each.kind === role)) &&
+    ++count > 1;
+  const search = (part: Box | Run): boolean => isBox(part) && (isSecond(part.control) || part.children.some(search));
+  if (scope === reading.root) reading.controls.some(isSecond);
+  else search(scope);
+  return count;
 }
 
 function leadsTo(box: Box, { within, ...own }: Locator, reading: Reading): boolean {
@@ -54,7 +63,12 @@ function leadsTo(box: Box, { within, ...own }: Locator, reading: Reading): boole
 function isConfined(words: string, region: Box, { boxes }: Reading): boolean {
   const says = (child: Box | Run): boolean =>
     !isBox(child) && child.text.includes(words) && child.text.trim() === words;
-  return boxes.where((box) => box.children.some(says)).every((box) => isInside(box, region));
+  const loose = loosely(words);
+  const holders = boxes.where(
+    (box) => box.children.some(says),
+    (box) => maySay(box, loose),
+  );
+  return holders.every((box) => isInside(box, region));
 }
 
 /** How well a text identifies its record. Prices, ages and descriptions change while the record stays. */

@@ -40,7 +40,7 @@ export interface State {
 
 /** For the host, which removes them from whatever else the page shows. */
 export const passwords = (controls: Control[]): string[] =>
-  controls.flatMap(({ field: { field } }) => (field?.password && field.value ? [field.value] : []));
+  controls.filter(({ field }) => field.field?.password).flatMap(({ field }) => field.field?.value || []);
 
 /** The true value of a field or a gauge, or undefined for anything else. */
 export const trueValue = ({ field, attributes }: Markup): string | undefined =>

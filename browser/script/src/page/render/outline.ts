@@ -18,6 +18,7 @@ import {
   type Reading,
   type Rect,
   type Run,
+  type Source,
   sibling,
 } from '../model/box.ts';
 import { contentText, pictureOf, remarkOn } from '../model/content.ts';
@@ -39,6 +40,8 @@ export interface Style {
   ignores?: (part: Box | Run) => boolean;
   /** With `ignores`: a box that both sides of a comparison have, so nothing in it needs leaving out. */
   isShared?: (box: Box) => boolean;
+  /** Elements that a comparison leaves out, as one side of it has not read them. */
+  omitted?: Set<Source>;
 }
 
 const INLINE_OPTIONS = 12;
@@ -77,7 +80,7 @@ class Renderer {
     this.place = wholePage(reading.viewport);
     this.numbered = style.format === 'outline';
     this.marked = style.format !== 'text';
-    this.isPlain = this.numbered && !style.links && !style.viewport && !style.unfolded;
+    this.isPlain = this.numbered && !style.links && !style.viewport && !style.unfolded && !style.omitted;
   }
 
   modal(box: Box): void {
@@ -91,7 +94,8 @@ class Renderer {
 
   box(box: Box): void {
     if (this.done.has(box)) return;
-    if (this.standsAlone(box)) this.remembered(box);
+    if (this.style.omitted?.has(box.source)) this.out.end();
+    else if (this.standsAlone(box)) this.remembered(box);
     else this.write(box);
   }
 
@@ -164,6 +168,7 @@ class Renderer {
   private structure(box: Box): void {
     const { out, marked } = this;
     if (box.tag === 'br') out.end();
+    else if (box.unread) out.line({ spans: [mark('cut: page.look has more here')], unread: Math.max(1, box.chars) });
     else if (box.token !== undefined) this.frame(box, box.token);
     else if (box.layout === 'row' && !hasRows(box) && box.chars <= DATA_ROW_CHARS && box.role !== 'presentation')
       this.row(box);
