@@ -3,9 +3,11 @@ import assert from 'node:assert/strict';
 import { fileURLToPath } from 'node:url';
 import { Webskiff } from '../sdk-ts/dist/esm.mjs';
 import { median, timed } from './figures.mjs';
+import { floors } from './floors.mjs';
 
 const binaryPath = fileURLToPath(new URL('../bin/webskiff', import.meta.url));
 const patient = { timeoutMs: 120_000 };
+const text = 'tea for two '.repeat(167).slice(0, 2000);
 const bareEngine = fileURLToPath(new URL('bare-engine.mjs', import.meta.url));
 
 /** The next two run in the page. This one changes a cell of the table, and has the engine lay it out and paint it. */
@@ -40,6 +42,16 @@ async function timersWithoutHooks(site, env) {
   return inPage(await skiff.open(`${site}/small`), runTimers).finally(() => skiff.close());
 }
 
+/** @type {(page: import('../sdk-ts/dist/esm.mjs').Page, site: string, path: string) => Promise<number>} */
+async function loadTime(page, site, path) {
+  const times = [];
+  while (times.length < 5) {
+    times.push(await timed(1, () => page.open(`${site}/${path}`, patient)));
+    await page.open(`${site}/small`, patient);
+  }
+  return median(times);
+}
+
 /**
  * @param {string} site
  * @param {NodeJS.ProcessEnv} env
@@ -47,14 +59,22 @@ async function timersWithoutHooks(site, env) {
  */
 export async function growth(site, env) {
   const bare = await timersWithoutHooks(site, env);
+  const floor = await floors(site, env, text);
   const skiff = await Webskiff.start({ binaryPath, env });
   try {
     const page = await skiff.open(`${site}/small`);
     /** @type {Record<string, number>} */
     const figures = { '50,000 timers, ms': await inPage(page, runTimers), 'The same without the hooks, ms': bare };
     await page.eval(`void document.body.append(document.createElement('textarea'))`);
-    const text = 'Tea for two '.repeat(167).slice(0, 2000);
     figures['Type 2,000 characters, ms'] = await timed(3, () => page.type({ selector: 'textarea' }, text, patient));
+    figures['The same keys, sent to the bare engine, ms'] = floor.typing;
+    figures['A bare walk of the large page, ms'] = floor.walking;
+    const brief = await skiff.open(`${site}/small`, { brief: true });
+    for (const [name, path] of Object.entries({ 'the large page': 'large', '5000 rows': 'table/5000' })) {
+      figures[`Load ${name}, ms`] = await loadTime(page, site, path);
+      figures[`Load ${name} with a brief first look, ms`] = await loadTime(brief, site, path);
+    }
+    await brief.close();
     for (const count of [500, 5000]) {
       await page.open(`${site}/links/${count}`);
       figures[`Selectors of ${count} links, ms`] = await timed(3, () => page.snapshot({ selectors: true, ...patient }));

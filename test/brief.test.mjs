@@ -60,9 +60,9 @@ test("the words that each row's checkbox begins with are given once", async (t) 
     .split('\n')
     .slice(-3);
   assert.deepEqual(rows, [
-    '| [toggle off]Choose this berth for a change: B0 | Free |',
-    '| [toggle off]…B1 | Free |',
-    '| [toggle off]…B2 | Free |',
+    '|[toggle off]Choose this berth for a change: B0|Free|',
+    '|[toggle off]…B1|Free|',
+    '|[toggle off]…B2|Free|',
   ]);
   assert((await page.click({ name: 'Choose this berth for a change: B2' })).changed);
 });
@@ -136,4 +136,29 @@ test('a password is in no reply, and the numbers of a reply work', async (t) => 
 test('without brief, an outcome has none', async (t) => {
   const { page } = await open(t, '<button>Idle</button>');
   assert.equal((await page.click({ name: 'Idle' })).brief, undefined);
+});
+
+test("a menu's disabled items share a line, and get their numbers once they can be used", async (t) => {
+  const item = (name) => `<div role=menuitem id=${name} aria-disabled=true>${name}</div>`;
+  const { page } = await openBrief(
+    t,
+    `<button aria-expanded=false onclick="menu.hidden = false; ariaExpanded = true">Edit</button>
+    <div id=menu role=menu hidden style="position: fixed">${['Undo', 'Redo', 'Cut'].map(item).join('')}
+    <div role=menuitem onclick="Redo.ariaDisabled = false">Allow</div></div>`,
+  );
+  const { brief } = await page.click({ name: 'Edit' });
+  assert.match(brief, /^ok\n\+ \[\d+ expanded\]Edit\n\+ \(disabled: Undo; Redo; Cut\)\n\+ \[\d+\]Allow$/);
+  assert.match((await page.click({ name: 'Allow' })).brief, /^ok\n\+ \[\d+\]Redo$/);
+});
+
+test("a row keeps the page's own bar, and what comes off the screen is folded unless it is short", async (t) => {
+  const { page } = await openBrief(
+    t,
+    `<table><tr><td>this | that<td>4</table><button onclick="far.hidden = false">Terms</button>
+    <div id=far hidden style="margin-top: 900px"><h2>Short</h2><p>Be kind.</p>
+    <h2>Long</h2>${times(30, (i) => `<p>Clause ${i} holds for all who sail.</p>`)}</div>`,
+  );
+  assert.match((await page.reload()).brief, /\n\|this \\\| that\|4\|\n/);
+  const { brief } = await page.click({ name: 'Terms' });
+  assert.match(brief, /^ok\n\+ ## Short\nBe kind.\n\[cut: 31 lines; look --within "Long"\]$/);
 });

@@ -49,7 +49,7 @@ type Reply struct {
 	wasOpened bool
 }
 
-const maxTitle = 80
+const maxTitle, leastSiteName = 80, 10
 
 // typing is what an action did to fields.
 type typing int
@@ -155,7 +155,7 @@ var siteName = lazy.Regexp(`^ [-–—|·] `)
 
 // withoutSiteName leaves out a long end that a title shares with the one before it.
 func withoutSiteName(title, before string) string {
-	for i := 1; i+leastElided <= len(title); i++ {
+	for i := 1; i+leastSiteName <= len(title); i++ {
 		if rest := title[i:]; siteName().MatchString(rest) && strings.HasSuffix(before, rest) {
 			return title[:i] + "…"
 		}

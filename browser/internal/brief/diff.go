@@ -19,11 +19,16 @@ type Edit struct {
 const (
 	diffSize, meanwhileSize = 2400, 600
 	// The reader has seen the lines that went, so their starts are enough, and of a long run the first.
-	goneChars, goneRun, maxGone = 32, 3, 6
+	goneChars, goneRun, maxGone = 24, 3, 6
+	// maxReplaced stands for maxGone where many lines have come, which make the change plain.
+	maxReplaced = 1
+	// farSize is the room for what came off the screen.
+	farSize = 600
 	// maxPaired bounds the search for the old self of a line.
-	maxPaired  = 40
-	echoChars  = 40
-	leastBlock = 4
+	maxPaired     = 40
+	echoChars     = 40
+	leastBlock    = 4
+	leastDisabled = 2
 )
 
 // changes says each thing once: what went, and then what came or changed.
@@ -57,6 +62,7 @@ func (r *Reader) changes(edits []Edit, room int, typed typing) []string {
 		}
 		lines, blocks = append(lines, line), append(blocks, block)
 	}
+	lines, blocks = joinDisabled(lines, blocks)
 	var gone []Edit
 	for i, each := range went {
 		if !isPaired[i] && each.words() != "" {
@@ -64,14 +70,14 @@ func (r *Reader) changes(edits []Edit, room int, typed typing) []string {
 		}
 	}
 	fates := make([]fate, len(lines))
-	choose(lines, fates, room)
+	choose(lines, fates, room, farSize)
 	for i, each := range lines {
 		// Whoever types a date has no use for the calendar that opens.
 		if typed != notTyped && each.Week && !each.Fillable {
 			fates[i] = folded
 		}
 	}
-	texts := append(departures(append(gone, lost...)), r.fold(lines, fates, func(i int) string {
+	texts := append(departures(append(gone, lost...), len(lines) > 2*leastBlock), r.fold(lines, fates, func(i int) string {
 		if i > 0 && fates[i-1] == shown && continuesBlock(blocks, i) {
 			return lines[i].bare()
 		}
@@ -79,6 +85,29 @@ func (r *Reader) changes(edits []Edit, room int, typed typing) []string {
 	})...)
 	r.remember(lines, fates)
 	return texts
+}
+
+// joinDisabled puts the names in a run of a menu's disabled items on one line. They get their numbers when they can be used.
+func joinDisabled(lines []Line, blocks []int) (kept []Line, keptBlocks []int) {
+	for from := 0; from < len(lines); {
+		to := from
+		for to < len(lines) && blocks[to] == blocks[from] && lines[to].isDisabledItem() {
+			to++
+		}
+		line := lines[from]
+		if to-from < leastDisabled {
+			to = from + 1
+		} else {
+			spans := pagewire.Label{own("(disabled: ")}
+			for _, each := range lines[from:to] {
+				spans = append(append(spans, each.Spans[1:]...), own("; "))
+			}
+			spans[len(spans)-1] = own(")")
+			line = line.with(spans)
+		}
+		kept, keptBlocks, from = append(kept, line), append(keptBlocks, blocks[from]), to
+	}
+	return kept, keptBlocks
 }
 
 // continuesBlock holds for a line after the first of many that came together. Those share one sign.
@@ -162,17 +191,21 @@ func withShortValues(line Line) Line {
 	return line.with(spans)
 }
 
-func departures(gone []Edit) (texts []string) {
+func departures(gone []Edit, isReplaced bool) (texts []string) {
+	most := maxGone
+	if isReplaced {
+		most = maxReplaced
+	}
 	for from := 0; from < len(gone); {
 		to := from + 1
 		for to < len(gone) && gone[to].Hunk == gone[from].Hunk {
 			to++
 		}
-		if len(texts) >= maxGone {
+		if len(texts) >= most {
 			to = len(gone)
 		}
-		if to-from > goneRun || (to-from > 1 && (gone[from].Landmark == pagewire.Popup || len(texts) >= maxGone)) {
-			texts = append(texts, fmt.Sprintf("- %s (and %s)", gist(gone[from].Line), counted(to-from-1, "more line")))
+		if to-from > goneRun || (to-from > 1 && (gone[from].Landmark == pagewire.Popup || len(texts) >= most)) {
+			texts = append(texts, fmt.Sprintf("- %s (+%s)", gist(gone[from].Line), counted(to-from-1, "line")))
 		} else {
 			for _, each := range gone[from:to] {
 				texts = append(texts, "- "+gist(each.Line))

@@ -30,8 +30,9 @@ const (
 )
 
 // choose shows as many of the folded lines as fit: first what has opened over the page, then what is on
-// the screen, then the rest of the content. A section is shown from its start, and off the screen only whole.
-func choose(lines []Line, fates []fate, room int) {
+// the screen, then the rest of the content. A section is shown from its start, and off the screen only whole,
+// within farRoom.
+func choose(lines []Line, fates []fate, room, farRoom int) {
 	sections := sectionsOf(lines)
 	showWhere := func(wanted func(i int) bool) {
 		for i, each := range lines {
@@ -64,7 +65,7 @@ func choose(lines []Line, fates []fate, room int) {
 			}
 		}
 	}
-	room -= cutSize * min(len(order), manyCuts) / 2
+	room = min(farRoom, room-cutSize*min(len(order), manyCuts)/2)
 	for _, at := range order {
 		// A heading that is followed at once by a folded subsection goes into its cut.
 		if next := at.start + 1; at.level > 0 && next < len(lines) && sections[next].level > at.level && fates[next] == folded && sizeOf(lines, rests[sections[next]]) > room {

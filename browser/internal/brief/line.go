@@ -41,7 +41,7 @@ func NewLine(data pagewire.Line, writer outline.Writer) Line {
 		switch {
 		case span.Marks("combobox"): // Every one is closed until it says otherwise.
 			data.Spans[i].Words = slices.DeleteFunc(slices.Clone(span.Words), func(word string) bool { return word == "collapsed" })
-		case span.Marks("menuitem"): // It is clicked, like a link.
+		case span.Marks("menuitem"), span.Marks("option"), span.Marks("button") && unfolds(span): // It is clicked, like a link.
 			data.Spans[i].Words = span.Words[1:]
 		}
 	}
@@ -51,6 +51,10 @@ func NewLine(data pagewire.Line, writer outline.Writer) Line {
 	}
 	// That each row or cell of a list lights up under the pointer is not worth a number each.
 	return line.with(slices.DeleteFunc(data.Spans, func(span pagewire.Span) bool { return span.Marks("hover") && len(span.Words) == 1 }))
+}
+
+func unfolds(mark pagewire.Span) bool {
+	return slices.Contains(mark.Words, "collapsed") || slices.Contains(mark.Words, "expanded")
 }
 
 // saysNothing holds for a fence, and for a row that has only its bars.
@@ -109,6 +113,10 @@ func (l Line) apartFromToolbar() []Line {
 	return []Line{bar, l.with(l.Spans[at:])}
 }
 
+func (l Line) isDisabledItem() bool {
+	return l.Landmark == pagewire.Popup && l.controls() == 1 && slices.Equal(l.Spans[0].Words, []string{"disabled"})
+}
+
 func own(text string) pagewire.Span { return pagewire.Span{Text: text, Kind: pagewire.OwnSpan} }
 
 func (l Line) words() string { return strings.TrimSpace(outline.Words(l.Spans)) }
@@ -137,8 +145,26 @@ func (l Line) size() int { return cmp.Or(l.Unread, min(outline.Size(l.Spans), l.
 
 func (l Line) shortened(most int) Line { return l.with(outline.Shorten(l.Spans, most)) }
 
+// A bar that is the page's own has a backslash before it.
+var aroundBar = lazy.Regexp(`(?:^| )\| ?`)
+
+// tight takes the spaces from around a row's bars. Each that stands before a figure would be a token.
+func (l Line) tight() Line {
+	if l.Kind != pagewire.RowLine {
+		return l
+	}
+	l.Spans = slices.Clone(l.Spans)
+	for i, span := range l.Spans {
+		if span.Kind == "" {
+			l.Spans[i].Text = aroundBar().ReplaceAllString(span.Text, "|")
+		}
+	}
+	return l
+}
+
 // text writes a line that follows a sign.
 func (l Line) text() string {
+	l = l.tight()
 	writer := outline.Writer{Number: l.number, Mask: func(masked string) string { return masked }}
 	if size := outline.Size(l.Spans); size > l.limit() {
 		return fmt.Sprintf("%s [cut: %d more characters; look]", writer.Apart(l.shortened(l.limit()).Line), size-l.limit())

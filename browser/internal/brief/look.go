@@ -35,7 +35,7 @@ func (r *Reader) firstLook(page []Line, url string) []string {
 		r.seen = map[uint64]string{}
 	}
 	fates := r.recognise(lines, path)
-	choose(lines, fates, lookSize)
+	choose(lines, fates, lookSize, lookSize)
 	r.visits[address].foldRepeats(lines, fates)
 	texts := r.fold(lines, fates, func(i int) string {
 		if i > 0 && fates[i-1] == shown {

@@ -122,6 +122,10 @@ export function isTitleOf(row: Box, { box }: Control): boolean {
   return first === box && isRepeated(row);
 }
 
+/** A menu or a pane that floats beside a row has a record of its own. */
+const opensOutOf = (row: Box, part: Box): boolean =>
+  (part.placed === 'absolute' || part.placed === 'fixed') && heightOf(row) > 0 && heightOf(part) > 2 * heightOf(row);
+
 function piecesOf(row: Box): Piece[] {
   const pieces: Piece[] = [];
   const gather = (parent: Box): void => {
@@ -132,7 +136,7 @@ function piecesOf(row: Box): Piece[] {
       if (hasWords(text)) pieces.push({ text, source: isBox(child) ? child.source : parent.source });
       // A button's caption is a state of the row, not its record.
       const isButton = isBox(child) && child.control && (child.tag === 'button' || child.role === 'button');
-      if (isBox(child) && !isField && !isButton) gather(child);
+      if (isBox(child) && !isField && !isButton && !opensOutOf(row, child)) gather(child);
     }
   };
   gather(row);
@@ -164,7 +168,8 @@ export class Records {
   private readonly pieces = new Map<Box, Piece[]>();
 
   /** What says which record a control belongs to. */
-  of(control: Control, row: Box, hasLookAlikes: boolean): Piece[] {
+  of(control: Control, around: Box, hasLookAlikes: boolean): Piece[] {
+    const row = enclosing(control.box, (at) => at === around || opensOutOf(around, at)) ?? around;
     let pieces = this.pieces.get(row);
     if (pieces) return pieces;
     const whole = row === control.box && !declaredRow(row) ? looseRow(control) : row;
