@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/webskiff/webskiff/browser/engine"
@@ -66,7 +67,7 @@ func TestCallAndEvaluate(t *testing.T) {
 		r.post("hello inner child")
 		called := meanwhile(r, r.engine.Call, engine.Call{View: "v", Frame: "inner", Message: "ping"})
 		command := <-r.post("poll inner")
-		r.post("result inner " + command + " pong")
+		r.post("answer inner " + strings.Replace(command, " ", " result ", 1) + " pong")
 		result, err := called()
 		r.same([]any{result, err}, []any{"ping pong", nil})
 		r.post("poll inner") // left unanswered until the view closes
@@ -185,7 +186,7 @@ func TestSnapshotAndPDF(t *testing.T) {
 	onBothSystems(t, func(r *rig) {
 		r.post("hello top main")
 		captured := meanwhile(r, r.engine.Capture, engine.Capture{View: "v", FullPage: true})
-		r.post("result top " + <-r.post("poll top") + "800 3000")
+		r.post("answer top " + <-r.post("poll top") + "result 800 3000")
 		r.same(r.answerScript(""), "return mac.saveScroll()")
 		r.complete(snapshot, func() []any { return []any{r.make("NSImage", nil, "CGImageForProposedRect:context:hints:", 1), none} })
 		r.same(r.answerScript(""), "return mac.restoreScroll()")

@@ -44,18 +44,11 @@ func (v *View) Message(body string, handle func() FrameHandle, reply Reply) {
 	case "poll":
 		sender.release()
 		sender.poll = reply
+		sender.answer(payload)
 		sender.flush()
 		return
-	case "result", "error":
-		call, value, _ := strings.Cut(payload, " ")
-		if done := sender.calls[call]; done != nil {
-			delete(sender.calls, call)
-			if kind == "error" {
-				done("", fmt.Errorf("%w: %s", engine.ErrScript, value))
-			} else {
-				done(value, nil)
-			}
-		}
+	case "answer":
+		sender.answer(payload)
 	case "message":
 		v.emit(engine.Event{Kind: engine.Message, Frame: id, Text: payload})
 	case "saw":
@@ -99,6 +92,17 @@ func (v *View) dropFrame(gone *frame, cause error) {
 func (v *View) dropFrames(cause error) {
 	for _, each := range v.frames {
 		v.dropFrame(each, cause)
+	}
+}
+
+// answer ends the call that a payload names, if it names any.
+func (f *frame) answer(payload string) {
+	call, kind, value := SplitMessage(payload)
+	done := f.calls[call]
+	if delete(f.calls, call); done != nil && kind == "error" {
+		done("", fmt.Errorf("%w: %s", engine.ErrScript, value))
+	} else if done != nil {
+		done(value, nil)
 	}
 }
 

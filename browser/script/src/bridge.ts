@@ -20,6 +20,11 @@ function documentSize(): string {
   return `${scrollWidth} ${scrollHeight}`;
 }
 
+/** Settles after a few turns of promises, as many as an answer that waits for nothing takes. */
+async function afterMicrotasks(): Promise<undefined> {
+  for (let turn = 0; turn < 8; turn++) await undefined;
+}
+
 let isAnnounced = false;
 
 /** WebKitGTK inserts text with no textInput event, from which React's editors learn of it. */
@@ -40,15 +45,23 @@ function connect(): () => void {
   const post = (kind: string, payload = ''): Promise<string> =>
     handler.postMessage(`${kind} ${frame} ${payload}`).catch(answerIn);
 
-  async function obey(command: string): Promise<void> {
+  async function obey(command: string): Promise<string> {
     tellSeen();
     const gap = command.indexOf(' ');
     const [call, message] = [command.slice(0, gap), command.slice(gap + 1)];
     try {
-      await post('result', `${call} ${message ? await globalThis.webskiffReceive?.(message) : documentSize()}`);
+      return `${call} result ${message ? await globalThis.webskiffReceive?.(message) : documentSize()}`;
     } catch (error) {
-      await post('error', `${call} ${error}`);
+      return `${call} error ${error}`;
     }
+  }
+
+  /** An answer that is ready at once goes with the poll for the next command, which spares a message. */
+  async function nextAfter(command: string): Promise<string> {
+    const answer = obey(command);
+    const ready = await Promise.race([answer, afterMicrotasks()]);
+    if (!ready) void answer.then((late) => post('answer', late));
+    return post('poll', ready);
   }
 
   async function serve(): Promise<void> {
@@ -56,7 +69,8 @@ function connect(): () => void {
     globalThis.webskiffFrame = frame;
     void post('hello', window === top ? 'main' : 'child');
     if (window !== top) top?.postMessage(CHILD + frame, '*');
-    for (let command = await post('poll'); command; command = await post('poll')) void obey(command);
+    let command = await post('poll');
+    while (command) command = await nextAfter(command);
   }
 
   const seen: string[] = [];

@@ -3,7 +3,7 @@
 import { domVersion, forgetEdits, isTicking, observeRoot, wasEdited } from './act/mutations.ts';
 import { askAbout } from './channel.ts';
 import { checkSame } from './check.ts';
-import { readKeeping } from './kept.ts';
+import { readKeeping, unchangedReading } from './kept.ts';
 import { isDeaf } from './measure/dom.ts';
 import type { Earlier } from './measure/keep.ts';
 import { isWorthSkimming, Skimmer } from './measure/skim.ts';
@@ -34,18 +34,27 @@ function take(ids: Identities, options: Options, earlier?: Earlier): Reading {
   return interpret(page, ids, { isTicking, wasEdited, actedOn }, earlier?.boxes);
 }
 
-/** `placesText` is for a reading of the viewport, which measures more than a kept one holds. */
-export function read(placesText = false): Reading {
+function noted(obtain: () => Reading, placesText = false): Reading {
   observeRoot(document);
   const version = domVersion();
-  if (placesText) askAbout('listeners', [document]);
-  const reading = placesText
-    ? take(identities, { placesText })
-    : readKeeping((earlier) => take(identities, {}, earlier), !!control);
+  const reading = obtain();
   if (control) checkSame(reading, take(control, { placesText }));
   forgetEdits();
   latest = { reading, version, at: performance.now() };
   return reading;
+}
+
+const update = (trusting: boolean): Reading =>
+  noted(() => unchangedReading(trusting) ?? readKeeping((earlier) => take(identities, {}, earlier), !!control));
+
+/** Before an action, a page that shows no sign of change is not read again. */
+export const readIfChanged = (): Reading => update(true);
+
+/** `placesText` is for a reading of the viewport, which measures more than a kept one holds. */
+export function read(placesText = false): Reading {
+  if (!placesText) return update(false);
+  askAbout('listeners', [document]);
+  return noted(() => take(identities, { placesText }), placesText);
 }
 
 /**
@@ -61,9 +70,9 @@ export function skim(): Reading {
   return take(identities, { skimmer: new Skimmer() });
 }
 
-export function recentReading(): Reading {
+export function recentReading(again = readIfChanged): Reading {
   const isFresh = latest && latest.version === domVersion() && performance.now() - latest.at < REUSE_MS && !isDeaf();
-  return latest && isFresh ? latest.reading : read();
+  return latest && isFresh ? latest.reading : again();
 }
 
 /** The last reading, however old. It is for describing things, not for deciding on them. */

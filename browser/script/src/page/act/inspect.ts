@@ -4,7 +4,7 @@ import type { Blocked, Entry, Facts, InspectParams, Ref } from '../../wire.gen.t
 import { attributeOf, closest, matches } from '../measure/dom.ts';
 import { isEditor, isPassword, markupNow, submitButtonOf } from '../measure/fields.ts';
 import { isChecked, isReadOnly } from '../model/state.ts';
-import { idOf, noteActedOn, read, recentReading } from '../reading.ts';
+import { idOf, noteActedOn, read, readIfChanged, recentReading } from '../reading.ts';
 import { phrase } from '../render/lines.ts';
 import { describe, fieldOf, mustExist, Refusal } from './refusal.ts';
 
@@ -42,7 +42,7 @@ function isBlocked(element: Element): Blocked | undefined {
 }
 
 export function inspect({ id, fresh }: InspectParams): Facts {
-  const reading = fresh ? read() : recentReading();
+  const reading = fresh ? readIfChanged() : recentReading();
   const target = mustExist(id);
   const field = editableOf(target);
   const markup = markupNow(field);

@@ -129,7 +129,7 @@ export function effects({ peek = false, last = false }: EffectsParams): Effects 
 /** All that the caller has not been told, whatever caused it. */
 export function news({ last = false }: NewsParams): Effects {
   const { problems, notes, requests } = readSignals(true);
-  const now = recentReading();
+  const now = recentReading(read);
   const found = {
     // A load that was left pending has no watch, and has problems too.
     problems,

@@ -67,7 +67,8 @@ export class States {
   private readonly animations: Map<Animation, string>;
   private readonly probes: Set<Element>[];
 
-  constructor() {
+  /** `probing` is for a reading that will be kept in part. It needs the style sheets to be parsed. */
+  constructor(probing: boolean) {
     const roots = [document, ...shadowRoots()];
     this.surroundings = surroundings(roots);
     this.flags = gather(
@@ -81,7 +82,7 @@ export class States {
       (root) => root.getAnimations(),
       ({ playState, currentTime }) => `${playState} ${currentTime}`,
     );
-    this.probes = probes().map((probe) => new Set(document.querySelectorAll(`:is(${probe})`)));
+    this.probes = (probing ? probes() : []).map((probe) => new Set(document.querySelectorAll(`:is(${probe})`)));
   }
 
   /** Notes how the page differs from what it was. False if anything may. */
