@@ -20,6 +20,7 @@ for (const [what, name, changes, history] of [
   ['words change beside a count that is in no list', 'counts', { 'notes.txt': 'plan.md' }, { control: 2 }],
   ['a pane shows other words', 'panes', { 'Drag a node': 'Import with a key' }, { control: 1 }],
   ['the pane that it opens shows other words', 'flyout', { Baltic: 'Aegean', Riga: 'Chios' }],
+  ['its menu shows other words', 'row-menu', { 'Shelve it': 'Restock', Delete: 'Order' }],
   ['a price changes', 'products', { '£24.00': '£19.00' }],
   ['its name is a clock', 'aged-name', { 'Wait 5 minutes': 'Wait 4 minutes' }, { control: 1, isTicking: () => true }],
 ])
@@ -36,6 +37,7 @@ for (const [what, name, changes, history] of [
   ['a count is that of another record', 'quantities', { Mug: 'Tray' }, { control: 1 }],
   ['a row with a name of its own shows another record', 'slots', { Mug: 'Tray' }, { control: 1 }],
   ['the pane that holds it shows other words', 'flyout', { Baltic: 'Aegean', Riga: 'Chios' }, { control: 1 }],
+  ['the row of its menu shows another record', 'row-menu', { Kettle: 'Mug' }, { control: 1 }],
   ['a card shows another product', 'products', { 'Steel kettle': 'Tray' }],
 ])
   test(`a number goes stale when ${what}`, () => assert.equal(keepsId(name, changes, history), false));

@@ -22,6 +22,7 @@ import { hasWords, tidy } from './text.ts';
 const ROW_PIECES = NEAR;
 const SHORT_ROW_CHARS = 160;
 const PANE_HEIGHT = 500;
+const LINE_HEIGHT = 10;
 /** A text that is longer than this is no status. */
 const STATUS_CHARS = 24;
 const CLOCK = /\d+:\d\d(:\d\d)?(\.\d+)?|\d+\s?(ms|s|secs?|seconds?|m|mins?|minutes?|%)(?!\p{L})/gu;
@@ -34,6 +35,8 @@ export interface Piece {
   source: Source;
   /** No other row of its list has it. */
   unique?: boolean;
+  /** The menu or pane that it is in, which opens out of the row. It counts only for the controls in there. */
+  popup?: Source;
 }
 
 /** What happened to the page since the last reading. */
@@ -122,21 +125,24 @@ export function isTitleOf(row: Box, { box }: Control): boolean {
   return first === box && isRepeated(row);
 }
 
-/** A menu or a pane that floats beside a row has a record of its own. */
-const opensOutOf = (row: Box, part: Box): boolean =>
-  (part.placed === 'absolute' || part.placed === 'fixed') && heightOf(row) > 0 && heightOf(part) > 2 * heightOf(row);
+function opensOutOf(row: Box, part: Box): boolean {
+  const floats = part.placed === 'absolute' || part.placed === 'fixed';
+  return (
+    /^(menu|listbox)$/.test(part.role) || (floats && heightOf(row) >= LINE_HEIGHT && heightOf(part) > 2 * heightOf(row))
+  );
+}
 
 function piecesOf(row: Box): Piece[] {
   const pieces: Piece[] = [];
-  const gather = (parent: Box): void => {
+  const gather = (parent: Box, popup?: Source): void => {
     for (const child of parent.children) {
       if (pieces.length >= ROW_PIECES) return;
       const isField = isBox(child) && child.control?.kind === 'fill';
       const text = isBox(child) ? (isField && !child.field?.password && child.field?.value) || '' : tidy(child.text);
-      if (hasWords(text)) pieces.push({ text, source: isBox(child) ? child.source : parent.source });
+      if (hasWords(text)) pieces.push({ text, source: isBox(child) ? child.source : parent.source, popup });
       // A button's caption is a state of the row, not its record.
       const isButton = isBox(child) && child.control && (child.tag === 'button' || child.role === 'button');
-      if (isBox(child) && !isField && !isButton && !opensOutOf(row, child)) gather(child);
+      if (isBox(child) && !isField && !isButton) gather(child, opensOutOf(row, child) ? child.source : popup);
     }
   };
   gather(row);
@@ -168,8 +174,13 @@ export class Records {
   private readonly pieces = new Map<Box, Piece[]>();
 
   /** What says which record a control belongs to. */
-  of(control: Control, around: Box, hasLookAlikes: boolean): Piece[] {
-    const row = enclosing(control.box, (at) => at === around || opensOutOf(around, at)) ?? around;
+  of(control: Control, row: Box, hasLookAlikes: boolean): Piece[] {
+    const isOwn = ({ popup }: Piece): boolean => !popup || !!enclosing(control.box, ({ source }) => source === popup);
+    const pieces = this.piecesIn(row, control, hasLookAlikes);
+    return pieces.every(isOwn) ? pieces : pieces.filter(isOwn);
+  }
+
+  private piecesIn(row: Box, control: Control, hasLookAlikes: boolean): Piece[] {
     let pieces = this.pieces.get(row);
     if (pieces) return pieces;
     const whole = row === control.box && !declaredRow(row) ? looseRow(control) : row;
