@@ -154,11 +154,11 @@ test("a menu's disabled items share a line, and get their numbers once they can 
 test("a row keeps the page's own bar, and what comes off the screen is folded unless it is short", async (t) => {
   const { page } = await openBrief(
     t,
-    `<table><tr><td>this | that<td>4</table><button onclick="far.hidden = false">Terms</button>
+    `<table><tr><td>this | that<td>C:\\<td>4</table><button onclick="far.hidden = false">Terms</button>
     <div id=far hidden style="margin-top: 900px"><h2>Short</h2><p>Be kind.</p>
     <h2>Long</h2>${times(30, (i) => `<p>Clause ${i} holds for all who sail.</p>`)}</div>`,
   );
-  assert.match((await page.reload()).brief, /\n\|this \\\| that\|4\|\n/);
+  assert.match((await page.reload()).brief, /\n\|this \\\| that\|C:\\ \|4\|\n/);
   const { brief } = await page.click({ name: 'Terms' });
   assert.match(brief, /^ok\n\+ ## Short\nBe kind.\n\[cut: 31 lines; look --within "Long"\]$/);
 });

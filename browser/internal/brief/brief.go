@@ -22,10 +22,8 @@ type Reader struct {
 	url, title string
 	// seen holds the lines of earlier first looks, each with the address at which it was first shown.
 	seen map[uint64]string
-	// isSeen holds the lines of this page that were folded or shown.
+	// isSeen holds the lines of this page that were folded, and those that its skim left out and that were shown since.
 	isSeen map[uint64]bool
-	// wasSkimmed says that the page has other lines too, which the reader has not seen.
-	wasSkimmed bool
 	// knowsNames is set once the reader has been told to aim by name at what it has seen before.
 	knowsNames bool
 }

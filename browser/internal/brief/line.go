@@ -145,8 +145,8 @@ func (l Line) size() int { return cmp.Or(l.Unread, min(outline.Size(l.Spans), l.
 
 func (l Line) shortened(most int) Line { return l.with(outline.Shorten(l.Spans, most)) }
 
-// A bar that is the page's own has a backslash before it.
-var aroundBar = lazy.Regexp(`(?:^| )\| ?`)
+// A bar that is the page's own has a backslash before it, so a cell that ends in one keeps its space.
+var aroundBar = lazy.Regexp(`(?:(\\ )|^| )\| ?`)
 
 // tight takes the spaces from around a row's bars. Each that stands before a figure would be a token.
 func (l Line) tight() Line {
@@ -156,7 +156,7 @@ func (l Line) tight() Line {
 	l.Spans = slices.Clone(l.Spans)
 	for i, span := range l.Spans {
 		if span.Kind == "" {
-			l.Spans[i].Text = aroundBar().ReplaceAllString(span.Text, "|")
+			l.Spans[i].Text = aroundBar().ReplaceAllString(span.Text, "$1|")
 		}
 	}
 	return l

@@ -43,7 +43,7 @@ func (r *Reader) firstLook(page []Line, url string) []string {
 		}
 		return lines[i].bare()
 	})
-	r.isSeen, r.wasSkimmed = nil, slices.ContainsFunc(lines, func(each Line) bool { return each.Unread > 0 })
+	r.isSeen = nil
 	r.noteVisit(address, lines, fates)
 	r.remember(lines, fates)
 	for i, each := range lines {
@@ -90,7 +90,7 @@ func (r *Reader) remember(lines []Line, fates []fate) {
 		r.isSeen = map[uint64]bool{}
 	}
 	for i, each := range lines {
-		if key := hash(each.identity()); fates[i] == folded || (r.wasSkimmed && len(r.isSeen) < maxRemembered) {
+		if key := hash(each.identity()); fates[i] == folded || (each.Skipped && len(r.isSeen) < maxRemembered) {
 			r.isSeen[key] = fates[i] != folded
 		} else {
 			delete(r.isSeen, key)
@@ -101,13 +101,17 @@ func (r *Reader) remember(lines []Line, fates []fate) {
 // HasUnseen reports whether any of this page's lines were folded.
 func (r *Reader) HasUnseen() bool { return len(r.isSeen) > 0 }
 
-// Revealed returns the folded lines that are now on the screen, as lines that came.
-func (r *Reader) Revealed(page []Line) (edits []Edit) {
+// Revealed returns the folded lines that are now on the screen and that a reply does not tell yet, as lines that came.
+func (r *Reader) Revealed(page []Line, reply Reply) (edits []Edit) {
+	told := map[string]bool{}
+	for _, each := range slices.Concat(reply.Caused.Edits, reply.Meanwhile.Edits) {
+		told[each.identity()] = true
+	}
 	for _, each := range page {
-		if each.Offscreen {
+		if each.Offscreen || told[each.identity()] {
 			continue
 		}
-		if isSeen, isKnown := r.isSeen[hash(each.identity())]; !isSeen && (isKnown || r.wasSkimmed) && !each.saysNothing() {
+		if isSeen, isKnown := r.isSeen[hash(each.identity())]; !isSeen && (isKnown || each.Skipped) {
 			edits = append(edits, Edit{Line: each, Added: true})
 		}
 	}

@@ -92,6 +92,8 @@ type Line struct {
 	Offscreen bool     `json:"offscreen,omitempty"`
 	// Listed says that it is in one of many like rows or cards.
 	Listed bool `json:"listed,omitempty"`
+	// Skipped says that a skim of the page left it out.
+	Skipped bool `json:"skipped,omitempty"`
 	// Week says that it is a row of a calendar's days.
 	Week bool `json:"week,omitempty"`
 	// Level is a heading's, from 1.

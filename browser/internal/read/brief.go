@@ -87,7 +87,7 @@ func writeBrief(c tab.Call, reply brief.Reply, needsLook bool) (text string, wor
 		page, err := readFrame(c.Overtime(max(timeouts.Report, c.Limit(0)-c.Elapsed())), now.Main, params)
 		switch {
 		case !needsLook:
-			reply.Caused.Edits = append(reply.Caused.Edits, reader.Revealed(page.brief())...)
+			reply.Caused.Edits = append(reply.Caused.Edits, reader.Revealed(page.brief(), reply)...)
 		case err != nil:
 			reply.Message += " The page could not be read yet; look at it."
 		default:

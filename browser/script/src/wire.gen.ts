@@ -384,6 +384,8 @@ export interface Line {
   offscreen?: boolean;
   /** Listed says that it is in one of many like rows or cards. */
   listed?: boolean;
+  /** Skipped says that a skim of the page left it out. */
+  skipped?: boolean;
   /** Week says that it is a row of a calendar's days. */
   week?: boolean;
   /** Level is a heading's, from 1. */

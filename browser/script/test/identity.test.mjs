@@ -38,6 +38,7 @@ for (const [what, name, changes, history] of [
   ['a row with a name of its own shows another record', 'slots', { Mug: 'Tray' }, { control: 1 }],
   ['the pane that holds it shows other words', 'flyout', { Baltic: 'Aegean', Riga: 'Chios' }, { control: 1 }],
   ['the row of its menu shows another record', 'row-menu', { Kettle: 'Mug' }, { control: 1 }],
+  ['a list that is part of its row shows another name', 'listbox-in-row', { Ann: 'Eve' }],
   ['a card shows another product', 'products', { 'Steel kettle': 'Tray' }],
 ])
   test(`a number goes stale when ${what}`, () => assert.equal(keepsId(name, changes, history), false));

@@ -14,7 +14,7 @@ let told: Reading | undefined;
 
 export function compare(before: Reading, after: Reading, ignores?: (part: Box | Run) => boolean): Difference {
   const isShared = ({ source }: Box): boolean => before.boxes.get(source) === after.boxes.get(source);
-  const style: Style = { format: 'outline', omitted: before.skipped, ...(ignores && { ignores, isShared }) };
+  const style: Style = { format: 'outline', omitsSkipped: before.isSkim, ...(ignores && { ignores, isShared }) };
   return difference(render(before, style), render(after, style));
 }
 

@@ -1,8 +1,10 @@
 // Chooses what a first look at a large page need not read: the parts far from the screen, which it would only fold.
 
-import { append, type Box, heightOf, newBox, type Rect, type Source } from '../model/box.ts';
+import { append, type Box, heightOf, newBox, type Rect } from '../model/box.ts';
 import { singleSpaced } from '../model/text.ts';
 import { closest, composedParent, elementOf, queryDeep, rectOf, unshadowed } from './dom.ts';
+import { isPassword } from './fields.ts';
+import { isFrame } from './frames.ts';
 
 /** A page with fewer elements is read whole in about a frame or two. */
 const WORTH_SKIMMING = 2000;
@@ -27,8 +29,8 @@ function neededElements(): Set<Element> {
     ...select('h3, h4, h5, h6, [role=heading]').slice(0, MAX_SIGNPOSTS),
     ...fields.slice(0, MAX_SIGNPOSTS),
     ...fields.slice(-MAX_SIGNPOSTS),
-    // What they hold must be masked wherever the page repeats it.
-    ...select('input[type=password]'),
+    // A password must be masked wherever the page repeats it, and a frame may hold one.
+    ...all.filter((each) => isPassword(each) || isFrame(each)),
   ]) {
     for (let at: Element | undefined = element; at && !needed.has(at); at = composedParent(at)) needed.add(at);
   }
@@ -37,11 +39,14 @@ function neededElements(): Set<Element> {
 
 export const isWorthSkimming = (): boolean => document.getElementsByTagName('*').length >= WORTH_SKIMMING;
 
+/** The outermost elements that this document's skim left out. */
+const skipped = new WeakSet<Element>();
+
+export const wasSkipped = (element: Element): boolean => skipped.has(element);
+
 export class Skimmer {
-  /** The outermost elements that were left out. */
-  readonly skipped = new Set<Source>();
   private readonly needed = neededElements();
-  /** The box that stands for the latest of them, and how much text its parent then had. */
+  /** The box that stands for the latest that were left out, and how much text its parent then had. */
   private run: { box: Box; rect: Rect; chars: number } | undefined;
 
   /** What fits on a screen is judged as a whole. So is what counts its children, or is named by them. */
@@ -54,7 +59,7 @@ export class Skimmer {
     if (this.needed.has(element) || /^(inline|contents|none)/.test(getComputedStyle(element).display)) return false;
     const rect = rectOf(element);
     if (rect.bottom <= rect.top) return false;
-    this.skipped.add(element);
+    skipped.add(element);
     if (this.run?.box.parent !== parent || this.run.chars !== parent.chars) {
       const box = Object.assign(newBox(element, '', {}), { layout: 'block', structured: true, unread: true, rect });
       append(parent, box);

@@ -13,7 +13,7 @@ import { areaRect, areasOf } from './maps.ts';
 import { isModal } from './modals.ts';
 import { selectionNow } from './selection.ts';
 import { HoverRules } from './sheets.ts';
-import type { Skimmer } from './skim.ts';
+import { type Skimmer, wasSkipped } from './skim.ts';
 import {
   type Clip,
   clipInside,
@@ -170,6 +170,7 @@ class Walker {
     box.disabled = context.inert;
     if (undrawn === 'onHover') box.onHover = true;
     if (undrawn === 'fallback') box.fallback = true;
+    if (wasSkipped(element)) box.skipped = true;
     this.describe(box, element);
     if (box.field && (isOverlaid || isTransparent(style.color))) box.field.inkless = true;
     if (hasBox && !undrawn) this.place(box, element, style, context, position === 'relative' || transform !== 'none');
@@ -369,5 +370,5 @@ export function measure(options: Options = {}, earlier?: Earlier): Measured {
   // An empty stand-in serves a document that shows nothing.
   const root =
     (top && new Walker(options).box(top, undefined, context)) ?? newBox(document.createElement('div'), 'div', {});
-  return { root, viewport: viewport(), selection: selectionNow(), skipped: options.skimmer?.skipped };
+  return { root, viewport: viewport(), selection: selectionNow(), isSkim: options.skimmer && true };
 }

@@ -106,6 +106,8 @@ export interface Box extends Markup {
   cut?: string;
   /** In a skim, it stands for some siblings that were not read. Its `chars` is a guess. */
   unread?: boolean;
+  /** In a later reading, it is one of those. */
+  skipped?: boolean;
   children: (Box | Run)[];
 
   // The rest is not measured, but follows.
@@ -181,8 +183,7 @@ export interface Measured {
   viewport: Rect;
   /** The selected text. `whole` is all of a field's, as focusing it often leaves it. */
   selection?: { text: string; whole: boolean };
-  /** In a skim, the elements that were not read. */
-  skipped?: Set<Source>;
+  isSkim?: boolean;
 }
 
 export interface Reading extends Measured {

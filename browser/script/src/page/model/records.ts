@@ -125,11 +125,12 @@ export function isTitleOf(row: Box, { box }: Control): boolean {
   return first === box && isRepeated(row);
 }
 
+const floats = ({ placed, layout }: Box): boolean => (placed === 'absolute' || placed === 'fixed') && layout !== 'cell';
+
+/** A menu that floats over a row, or a pane that floats beside it. */
 function opensOutOf(row: Box, part: Box): boolean {
-  const floats = part.placed === 'absolute' || part.placed === 'fixed';
-  return (
-    /^(menu|listbox)$/.test(part.role) || (floats && heightOf(row) >= LINE_HEIGHT && heightOf(part) > 2 * heightOf(row))
-  );
+  if (/^(menu|listbox)$/.test(part.role)) return enclosing(part, (at) => at === row || floats(at)) !== row;
+  return floats(part) && heightOf(row) >= LINE_HEIGHT && heightOf(part) > 2 * heightOf(row);
 }
 
 function piecesOf(row: Box): Piece[] {

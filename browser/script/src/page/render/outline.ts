@@ -18,7 +18,6 @@ import {
   type Reading,
   type Rect,
   type Run,
-  type Source,
   sibling,
 } from '../model/box.ts';
 import { contentText, pictureOf, remarkOn } from '../model/content.ts';
@@ -40,8 +39,8 @@ export interface Style {
   ignores?: (part: Box | Run) => boolean;
   /** With `ignores`: a box that both sides of a comparison have, so nothing in it needs leaving out. */
   isShared?: (box: Box) => boolean;
-  /** Elements that a comparison leaves out, as one side of it has not read them. */
-  omitted?: Set<Source>;
+  /** For a comparison with a skim: leave out what that did not read. */
+  omitsSkipped?: boolean;
 }
 
 const INLINE_OPTIONS = 12;
@@ -80,7 +79,7 @@ class Renderer {
     this.place = wholePage(reading.viewport);
     this.numbered = style.format === 'outline';
     this.marked = style.format !== 'text';
-    this.isPlain = this.numbered && !style.links && !style.viewport && !style.unfolded && !style.omitted;
+    this.isPlain = this.numbered && !style.links && !style.viewport && !style.unfolded && !style.omitsSkipped;
   }
 
   modal(box: Box): void {
@@ -94,9 +93,16 @@ class Renderer {
 
   box(box: Box): void {
     if (this.done.has(box)) return;
-    if (this.style.omitted?.has(box.source)) this.out.end();
+    if (this.style.omitsSkipped && (box.skipped || box.unread)) this.floatingIn(box);
     else if (this.standsAlone(box)) this.remembered(box);
     else this.write(box);
+  }
+
+  /** A banner may come over the screen from a part that lies far from it. */
+  private floatingIn(box: Box): void {
+    this.out.end();
+    if (box.placed === 'fixed' && box.rect && !isOutside(box.rect, this.reading.viewport)) this.write(box);
+    else for (const child of childBoxes(box)) if (child.tied && !this.done.has(child)) this.floatingIn(child);
   }
 
   /** Whether a box fills lines of its own, which nothing around it alters. */

@@ -30,7 +30,7 @@ const BY_TAG = new Map<string, Landmark>([
 
 export interface Place {
   /** What is said of each line that starts here. */
-  facts: Pick<Line, 'landmark' | 'offscreen' | 'listed' | 'level'>;
+  facts: Pick<Line, 'landmark' | 'offscreen' | 'listed' | 'skipped' | 'level'>;
   /** The part of the screen that content can show in. */
   screen: Rect;
   /** A header or a footer here is an article's or a section's, and not the site's. */
@@ -92,6 +92,7 @@ export function placeIn(box: Box, outer: Place, viewport: Rect): Place {
       landmark,
       offscreen: (rect ? isShut || isOutside(rect, screen) : outer.facts.offscreen) || undefined,
       listed: outer.facts.listed || isListed(box) || undefined,
+      skipped: outer.facts.skipped || box.skipped,
       level: isHeading(box) ? headingLevel(box) : outer.facts.level,
     },
     screen: scroll && rect ? overlap(screen, rect) : screen,
