@@ -21,6 +21,12 @@ for (const [what, name, changes, history] of [
   ['a pane shows other words', 'panes', { 'Drag a node': 'Import with a key' }, { control: 1 }],
   ['the pane that it opens shows other words', 'flyout', { Baltic: 'Aegean', Riga: 'Chios' }],
   ['its menu shows other words', 'row-menu', { 'Shelve it': 'Restock', Delete: 'Order' }],
+  [
+    'words change beside a link that another part of the page has too',
+    'far-apart',
+    { 'Add a cart': 'Mend the tax' },
+    { control: 1 },
+  ],
   ['a price changes', 'products', { '£24.00': '£19.00' }],
   ['its name is a clock', 'aged-name', { 'Wait 5 minutes': 'Wait 4 minutes' }, { control: 1, isTicking: () => true }],
 ])
@@ -39,6 +45,7 @@ for (const [what, name, changes, history] of [
   ['the pane that holds it shows other words', 'flyout', { Baltic: 'Aegean', Riga: 'Chios' }, { control: 1 }],
   ['the row of its menu shows another record', 'row-menu', { Kettle: 'Mug' }, { control: 1 }],
   ['a list that is part of its row shows another name', 'listbox-in-row', { Ann: 'Eve' }],
+  ['a row with classes of its own shows another record', 'striped', { Mug: 'Tray' }, { control: 1 }],
   ['a card shows another product', 'products', { 'Steel kettle': 'Tray' }],
 ])
   test(`a number goes stale when ${what}`, () => assert.equal(keepsId(name, changes, history), false));

@@ -79,6 +79,16 @@ export function likenessOf(control: Control): string {
   return control.likeness;
 }
 
+/** Rows differ in a class or two. Two parts of a page that happen to be as deep differ in most. */
+function areUnrelated(one: Box, other: Box): boolean {
+  let [alike, unlike] = [0, 0];
+  for (let a = one, b = other; a !== b && a.parent && b.parent; a = a.parent, b = b.parent) {
+    if (areAlike(a, b)) alike++;
+    else unlike++;
+  }
+  return unlike > Math.max(2, alike);
+}
+
 /** A tall part that has a name of its own, where the rows of a list have numbers or none. */
 const isPane = (box: Box): boolean => /^\D+$/.test(box.attributes.id ?? '') && heightOf(box) >= PANE_HEIGHT;
 
@@ -95,7 +105,7 @@ export function rowsOfLookAlikes(controls: Control[]): Map<Control, Box> {
     const previous = latest.get(label);
     latest.set(label, control);
     const pair = previous && branches(previous.box, control.box);
-    if (!pair || pair[0].tag !== pair[1].tag || pair.every(isPane)) continue;
+    if (!pair || pair[0].tag !== pair[1].tag || pair.every(isPane) || areUnrelated(previous.box, control.box)) continue;
     // Any two counts look alike, so one that is outside the list of the others does not belong to it.
     if (/^\d+$/.test(control.name) && depthOf(rows.get(previous) ?? pair[0]) > depthOf(pair[0])) continue;
     narrow(previous, pair[0]);
