@@ -164,8 +164,7 @@ func pair(went, came []Edit) (earlier map[int]Line, isPaired map[int]bool) {
 // areAlike holds for lines that begin with the same word and share half of them. A row that another has
 // replaced begins differently.
 func areAlike(old, now Line) bool {
-	split := func(line Line) []string { return strings.Fields(strings.ReplaceAll(line.words(), "|", " ")) }
-	before, after := split(old), split(now)
+	before, after := old.eachWord(), now.eachWord()
 	if len(before) == 0 || len(after) == 0 || before[0] != after[0] {
 		return false
 	}

@@ -29,16 +29,14 @@ type Line struct {
 // NewLine masks a line. A control gets its number only when it is written.
 func NewLine(data pagewire.Line, writer outline.Writer) Line {
 	data.Spans = writer.Masked(data.Spans)
-	// A dash at the start of a line says that the line went.
-	if len(data.Spans) > 0 && data.Spans[0].Kind == pagewire.OwnSpan {
-		data.Spans[0].Text = strings.Replace(data.Spans[0].Text, "- ", "* ", 1)
-		// A mark sets an item apart as well as a bullet does.
-		if data.Spans[0].Text == "* " && len(data.Spans) > 1 && data.Spans[1].Kind == pagewire.MarkSpan {
-			data.Spans = data.Spans[1:]
-		}
+	// A mark sets an item apart as well as a bullet does.
+	if len(data.Spans) > 1 && data.Spans[0].Kind == pagewire.BulletSpan && data.Spans[1].Kind == pagewire.MarkSpan {
+		data.Spans = data.Spans[1:]
 	}
 	for i, span := range data.Spans {
 		switch {
+		case span.Kind == pagewire.BulletSpan: // A dash at the start of a line says that the line went.
+			data.Spans[i].Text = "* "
 		case span.Marks("combobox"): // Every one is closed until it says otherwise.
 			data.Spans[i].Words = slices.DeleteFunc(slices.Clone(span.Words), func(word string) bool { return word == "collapsed" })
 		case span.Marks("menuitem"), span.Marks("option"), span.Marks("button") && unfolds(span): // It is clicked, like a link.
@@ -59,8 +57,8 @@ func unfolds(mark pagewire.Span) bool {
 
 // saysNothing holds for a fence, and for a row that has only its bars.
 func (l Line) saysNothing() bool {
-	isOurs := func(span pagewire.Span) bool { return span.Kind == pagewire.MarkSpan }
-	return l.Kind == pagewire.FenceLine || (l.Kind == pagewire.RowLine && strings.Trim(l.words(), "| ") == "" && !slices.ContainsFunc(l.Spans, isOurs))
+	isMark := func(span pagewire.Span) bool { return span.Kind == pagewire.MarkSpan }
+	return l.Kind == pagewire.FenceLine || (l.Kind == pagewire.RowLine && len(l.eachWord()) == 0 && !slices.ContainsFunc(l.Spans, isMark))
 }
 
 func (l Line) with(spans pagewire.Label) Line {
@@ -91,7 +89,7 @@ func (l Line) below(above Line) Line {
 	}
 	name, shared := l.Spans[mine].Text, 0
 	for word := range strings.SplitAfterSeq(name, " ") {
-		if end := shared + len(word); end == len(name) || strings.Contains(word, "|") || !strings.HasPrefix(above.Spans[theirs].Text, name[:end]) {
+		if end := shared + len(word); end == len(name) || !strings.HasPrefix(above.Spans[theirs].Text, name[:end]) {
 			break
 		}
 		shared += len(word)
@@ -121,6 +119,15 @@ func own(text string) pagewire.Span { return pagewire.Span{Text: text, Kind: pag
 
 func (l Line) words() string { return strings.TrimSpace(outline.Words(l.Spans)) }
 
+func (l Line) eachWord() (words []string) {
+	for _, span := range l.Spans {
+		if span.IsPageText() {
+			words = append(words, strings.Fields(span.Text)...)
+		}
+	}
+	return words
+}
+
 func (l Line) controls() int { return len(pagewire.IDs(l.Spans)) }
 
 // likeness is the same for a line on another page, where its controls have other numbers.
@@ -145,9 +152,6 @@ func (l Line) size() int { return cmp.Or(l.Unread, min(outline.Size(l.Spans), l.
 
 func (l Line) shortened(most int) Line { return l.with(outline.Shorten(l.Spans, most)) }
 
-// A bar that is the page's own has a backslash before it, so a cell that ends in one keeps its space.
-var aroundBar = lazy.Regexp(`(?:(\\ )|^| )\| ?`)
-
 // tight takes the spaces from around a row's bars. Each that stands before a figure would be a token.
 func (l Line) tight() Line {
 	if l.Kind != pagewire.RowLine {
@@ -155,8 +159,12 @@ func (l Line) tight() Line {
 	}
 	l.Spans = slices.Clone(l.Spans)
 	for i, span := range l.Spans {
-		if span.Kind == "" {
-			l.Spans[i].Text = aroundBar().ReplaceAllString(span.Text, "$1|")
+		switch {
+		case span.Kind != pagewire.BarSpan:
+		case i > 0 && l.Spans[i-1].Kind == "" && strings.HasSuffix(l.Spans[i-1].Text, `\`):
+			l.Spans[i].Text = " |" // After a backslash it would pass for a bar of the page's own.
+		default:
+			l.Spans[i].Text = "|"
 		}
 	}
 	return l

@@ -36,8 +36,8 @@ func piecesOf(line Line) (pieces []piece) {
 			each.Text = part
 			switch {
 			case part == "" && span.Kind == "":
-			case span.ID == 0 && last >= 0 && pieces[last].isControl && part != "| " &&
-				(span.Kind == pagewire.ValueSpan || part == "= " || outline.Size(pieces[last].spans) < maxNameChars) && !endsInValue(pieces[last], part):
+			case span.ID == 0 && last >= 0 && pieces[last].isControl && span.Kind != pagewire.BarSpan &&
+				(span.Kind == pagewire.ValueSpan || span.Kind == pagewire.EqualsSpan || outline.Size(pieces[last].spans) < maxNameChars) && !endsInValue(pieces[last], part):
 				pieces[last].spans = append(pieces[last].spans, each)
 			default:
 				pieces = append(pieces, piece{pagewire.Label{each}, span.ID != 0})

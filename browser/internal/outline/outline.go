@@ -34,7 +34,7 @@ func (w Writer) parts(spans pagewire.Label) []string {
 	out := make([]string, len(spans))
 	for i, span := range spans {
 		switch span.Kind {
-		case pagewire.OwnSpan:
+		case pagewire.OwnSpan, pagewire.BulletSpan, pagewire.BarSpan, pagewire.EqualsSpan:
 			out[i] = span.Text
 		case pagewire.MarkSpan:
 			out[i] = w.mark(span)
@@ -94,7 +94,7 @@ func Plain(line pagewire.Line) string {
 func Words(spans pagewire.Label) string {
 	var out strings.Builder
 	for _, span := range spans {
-		if span.IsPageText() {
+		if span.IsWording() {
 			out.WriteString(span.Text)
 		}
 	}

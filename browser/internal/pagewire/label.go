@@ -15,10 +15,17 @@ const (
 	OwnSpan SpanKind = "own"
 	// MarkSpan is a mark. That of a control has words, and any other has text.
 	MarkSpan SpanKind = "mark"
+	// BulletSpan is the dash before a list's item.
+	BulletSpan SpanKind = "bullet"
+	// BarSpan sets cells or options apart, and EqualsSpan a field's name from its value. Each has its spaces.
+	BarSpan    SpanKind = "bar"
+	EqualsSpan SpanKind = "equals"
 )
 
 // Values lists the kinds.
-func (SpanKind) Values() []SpanKind { return []SpanKind{CodeSpan, ValueSpan, OwnSpan, MarkSpan} }
+func (SpanKind) Values() []SpanKind {
+	return []SpanKind{CodeSpan, ValueSpan, OwnSpan, MarkSpan, BulletSpan, BarSpan, EqualsSpan}
+}
 
 // Span is a stretch of one kind of text.
 type Span struct {
@@ -37,7 +44,10 @@ func (s Span) Says() string { return s.Text + strings.Join(s.Words, " ") }
 func (s Span) Marks(kind string) bool { return len(s.Words) > 0 && s.Words[0] == kind }
 
 // IsPageText reports whether the page chose the span's words.
-func (s Span) IsPageText() bool { return s.Kind != OwnSpan && s.Kind != MarkSpan }
+func (s Span) IsPageText() bool { return s.Kind == "" || s.Kind == CodeSpan || s.Kind == ValueSpan }
+
+// IsWording reports whether the span is the page's words, or a sign between them that a reader would quote with them.
+func (s Span) IsWording() bool { return s.IsPageText() || s.Kind == BarSpan || s.Kind == EqualsSpan }
 
 // Label is text that may name elements by their frame's own ids. Package outline writes it.
 type Label = []Span

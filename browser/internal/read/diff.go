@@ -142,7 +142,7 @@ func (e Edits) Prose() Edits {
 		// A heading's hashes and an item's dash come first, as our own words.
 		isOther := func(span pagewire.Span) bool { return span.Kind != "" }
 		spans := data.Spans
-		if len(spans) > 1 && spans[0].Kind == pagewire.OwnSpan {
+		for len(spans) > 1 && (spans[0].Kind == pagewire.OwnSpan || spans[0].Kind == pagewire.BulletSpan) {
 			spans = spans[1:]
 		}
 		return data.Kind == pagewire.RowLine || slices.ContainsFunc(spans, isOther)

@@ -102,7 +102,7 @@ func maskAcross(secrets *secret.Set, lines []line, text string) string {
 	var words strings.Builder
 	for _, each := range lines {
 		for _, span := range each.data.Spans {
-			if span.IsPageText() {
+			if span.IsWording() {
 				words.WriteString(secrets.Hide(span.Text))
 			}
 		}

@@ -13,7 +13,7 @@ import (
 func spoken(data pagewire.Line) string {
 	var out strings.Builder
 	for _, span := range data.Spans {
-		if !span.IsPageText() {
+		if !span.IsWording() {
 			span.Text = " "
 		}
 		out.WriteString(span.Text)

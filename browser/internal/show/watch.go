@@ -179,7 +179,7 @@ func (s *session) Found(c tab.Call, target pagewire.Facts) {
 			name.WriteString(span.Text)
 		}
 	}
-	s.steps.noteTarget(c.Tab, s.clip(strings.Trim(name.String(), ` =:"`), maxDetail), target.Password)
+	s.steps.noteTarget(c.Tab, s.clip(strings.Trim(name.String(), " :"), maxDetail), target.Password)
 }
 
 // Aimed implements [tab.Audience].

@@ -9,7 +9,7 @@ export type Landmark = 'main' | 'navigation' | 'header' | 'footer' | 'sidebar' |
 export type LineKind = 'heading' | 'row' | 'code' | 'fence' | 'options' | 'frame';
 export type Placement = 'replace' | 'end' | 'caret';
 export type PressVerdict = 'unseen' | 'hit' | 'missed';
-export type SpanKind = 'code' | 'value' | 'own' | 'mark';
+export type SpanKind = 'code' | 'value' | 'own' | 'mark' | 'bullet' | 'bar' | 'equals';
 export type Surface = 'plain' | 'editable' | 'painted' | 'stream';
 export type Unwritten = 'scroll' | 'canvas' | 'title' | 'media' | 'files' | 'selection' | 'style';
 

@@ -1,4 +1,8 @@
-import { testOutlines } from './support/model.mjs';
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { caseOf, load, testOutlines } from './support/model.mjs';
+
+const { render } = await load('render/outline.ts');
 
 testOutlines('content', {
   'menu-in-a-flat-wrapper': ['- Oat', '- Soy'],
@@ -25,4 +29,13 @@ testOutlines('content', {
   'sticky-row': ['[1 scroll 100%]', 'Head', 'One', 'Two', 'Three'],
   'virtual-list': ['[1 scroll 0%]', 'r0', 'r1', 'r2', 'r3', '[cut: scroll for the rows that are not drawn]'],
   'long-list': ['[1 scroll 0%]', 'r0', 'r1', 'r2', 'r3', 'r4'],
+});
+
+test('bars and dashes travel as spans of their own', () => {
+  const firstLine = (name) =>
+    render(caseOf('content', name).read(), { format: 'outline' })[0].spans.map(
+      ({ kind, text }) => `${kind ?? ''}:${text}`,
+    );
+  assert.deepEqual(firstLine('generated-signs'), ['bar:| ', ':7', 'bar: | ', ':+', 'bar: | ', ':added', 'bar: |']);
+  assert.deepEqual(firstLine('menu-in-a-flat-wrapper'), ['bullet:- ', ':Oat']);
 });

@@ -11,7 +11,9 @@ export const own = (text: string): Span => ({ text, kind: 'own' });
 export const mark = (text: string): Span => ({ text, kind: 'mark' });
 
 /** Sets the cells of a row apart. */
-export const BAR = words('|');
+export const BAR: Span = { text: '|', kind: 'bar' };
+export const BULLET: Span = { text: '- ', kind: 'bullet' };
+export const EQUALS: Span = { text: ' = ', kind: 'equals' };
 
 /** Joins our words, the page's texts and labels: phrase`${label} is covered`. */
 export function phrase(parts: TemplateStringsArray, ...between: (Span[] | string | number)[]): Span[] {
@@ -24,7 +26,7 @@ export function phrase(parts: TemplateStringsArray, ...between: (Span[] | string
 export class LineWriter {
   readonly lines: Line[] = [];
   /** Goes before the next line that gets any text: a heading's hashes, an item's dash. */
-  prefix = '';
+  prefix: Span[] = [];
   /** What the present line is. */
   kind: Line['kind'];
   /** While above 0, a line break is only a space. */
@@ -44,7 +46,7 @@ export class LineWriter {
 
   /** Nothing is waiting for the next text. */
   get isAtStart(): boolean {
-    return this.spans.length + this.lead.length === 0 && !this.prefix && !this.kind;
+    return this.spans.length + this.lead.length + this.prefix.length === 0 && !this.kind;
   }
 
   space(): void {
@@ -69,12 +71,14 @@ export class LineWriter {
   write(span: Span, key = span.text): void {
     if (span.text === '' && !span.id && this.lead.length === 0) return;
     const last = this.spans.at(-1);
-    const joint = !last ? this.prefix : this.gap ? ' ' : '';
-    if (!last) [this.prefix, this.start] = ['', this.place];
-    const isInCode = last?.kind === 'code' && span.kind === 'code' && this.lead.length === 0;
-    this.push({ text: joint, kind: !last ? 'own' : isInCode ? 'code' : undefined });
+    const joint = !last ? this.begin() : this.gap ? ' ' : '';
+    const next = this.lead[0] ?? span;
+    // A bar has the spaces around it, and code those inside it.
+    const gap = last ? joint : '';
+    if (last?.kind === 'bar' || (last?.kind === 'code' && next.kind === 'code')) last.text += gap;
+    else if (next.kind !== 'bar') this.push(words(gap));
     for (const each of this.lead.splice(0)) this.push(each);
-    this.push(span);
+    this.push(next.kind === 'bar' && last?.kind !== 'bar' ? { ...span, text: gap + span.text } : span);
     if (this.leadKey || key) this.key += joint + this.leadKey + key;
     this.isCompared ||= this.leadKey !== '' || (key !== '' && span !== BAR);
     this.leadKey = '';
@@ -130,9 +134,22 @@ export class LineWriter {
     this.flat = flat;
   }
 
+  /** Starts a line with its prefix, and returns that. */
+  private begin(): string {
+    let text = '';
+    for (const span of this.prefix) {
+      this.push(span);
+      text += span.text;
+    }
+    this.prefix = [];
+    this.start = this.place;
+    return text;
+  }
+
   private push(span: Span): void {
     const last = this.spans.at(-1);
-    if (last && last.kind === span.kind && span.kind !== 'mark' && span.kind !== 'value') last.text += span.text;
+    const isText = !span.kind || span.kind === 'code' || span.kind === 'own';
+    if (last && last.kind === span.kind && isText) last.text += span.text;
     else if (span.text !== '' || span.kind === 'mark') this.spans.push({ ...span });
   }
 }

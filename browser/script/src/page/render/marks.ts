@@ -3,7 +3,7 @@
 import type { Span } from '../../wire.gen.ts';
 import type { Control } from '../model/box.ts';
 import type { State } from '../model/state.ts';
-import { own, words } from './lines.ts';
+import { BAR, own, words } from './lines.ts';
 
 const TELLING_ROLES = /^(tab|option|menuitem|treeitem|combobox|radio|slider|video|audio)$/;
 
@@ -36,6 +36,7 @@ export const shownName = ({ name }: Control, { required }: State): string =>
 export const escapeBars = (text: string): string => text.replaceAll('|', '\\|');
 
 export function optionList(options: string[], most: number): Span[] {
-  const more = options.length > most ? ` | ${options.length - most} more in page.snapshot` : '';
-  return [words(`(${options.slice(0, most).map(escapeBars).join(' | ')}`), own(`${more})`)];
+  const bar = { ...BAR, text: ' | ' };
+  const listed = options.slice(0, most).flatMap((option, i) => [i > 0 ? bar : words('('), words(escapeBars(option))]);
+  return [...listed, own(options.length > most ? ` | ${options.length - most} more in page.snapshot)` : ')')];
 }

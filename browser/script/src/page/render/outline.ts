@@ -25,7 +25,7 @@ import { iconName } from '../model/hints.ts';
 import { type State, stateOf, trueValue } from '../model/state.ts';
 import { loosely, shorten, tidy } from '../model/text.ts';
 import { codeIn } from './code.ts';
-import { BAR, LineWriter, mark, own, words } from './lines.ts';
+import { BAR, BULLET, EQUALS, LineWriter, mark, own, words } from './lines.ts';
 import { escapeBars, markOf, optionList, shownName, wordsIn } from './marks.ts';
 import { headingLevel, isWeek, type Place, placeIn, wholePage } from './place.ts';
 
@@ -181,33 +181,35 @@ class Renderer {
     else if (box.tag === 'pre' && marked && out.flat === 0 && box.chars > 0 && !this.muted && !holdsField(box)) {
       if (box.control) this.control(box.control, () => {});
       this.code(box);
-    } else if (isHeading(box)) this.block(box, marked ? `${'#'.repeat(headingLevel(box))} ` : '', true, 'heading');
+    } else if (isHeading(box))
+      this.block(box, marked ? [own(`${'#'.repeat(headingLevel(box))} `)] : [], true, 'heading');
     else if (isListItem(box) && box.layout === 'block') this.item(box);
     else if (box.layout === 'inline') this.content(box);
     else if (box.layout === 'spaced') {
       out.space();
       this.content(box);
       out.space();
-    } else this.block(box, '', fitsOneLine(box));
+    } else this.block(box, [], fitsOneLine(box));
   }
 
-  private block(box: Box, prefix: string, oneLine: boolean, kind?: Line['kind']): void {
+  private block(box: Box, prefix: Span[], oneLine: boolean, kind?: Line['kind']): void {
     const { out } = this;
     out.end();
     const isOwnLine = out.flat === 0;
-    if (isOwnLine && prefix) out.prefix = kind === 'heading' ? out.prefix + prefix : prefix;
+    const hasPrefix = isOwnLine && prefix.length > 0;
+    if (hasPrefix) out.prefix = kind === 'heading' ? [...out.prefix, ...prefix] : prefix;
     if (isOwnLine) out.kind = kind;
     out.flat += Number(oneLine);
     this.content(box);
     out.flat -= Number(oneLine);
     out.end();
-    if (isOwnLine && prefix) out.prefix = '';
+    if (hasPrefix) out.prefix = [];
     if (isOwnLine) out.kind = undefined;
   }
 
   private item(box: Box): void {
-    const bullet = box.parent?.tag === 'ol' ? `${this.position(box, box.parent)}. ` : '- ';
-    const prefix = this.marked ? ' '.repeat(this.listDepth * 2) + bullet : '';
+    const bullet = box.parent?.tag === 'ol' ? own(`${this.position(box, box.parent)}. `) : BULLET;
+    const prefix = this.marked ? [own(' '.repeat(this.listDepth * 2)), bullet] : [];
     this.listDepth++;
     this.block(box, prefix, isShort(box));
     this.listDepth--;
@@ -393,7 +395,7 @@ class Renderer {
       if (value) out.text(` ${value}`, { verbatim: true }, true);
       return;
     }
-    out.attach(words(value ? ' = ' : ''));
+    out.attach(value ? EQUALS : words(''));
     if (value) out.attach({ text: value, kind: 'value' });
     if (!options?.length) return;
     const key = this.compared(options.join('|'));
@@ -401,7 +403,8 @@ class Renderer {
     if (options.length > INLINE_OPTIONS && !this.inRow)
       out.line({ spans: optionList(options, MAX_OPTIONS), key, kind: 'options' });
     else
-      for (const span of [words(' '), ...optionList(options, INLINE_OPTIONS)]) out.attach(span, span.kind ? key : '');
+      for (const span of [words(' '), ...optionList(options, INLINE_OPTIONS)])
+        out.attach(span, span.kind === 'own' ? key : '');
   }
 }
 
