@@ -7,7 +7,7 @@ import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import { median } from '../../bench/figures.mjs';
-import { memoryOf } from '../../bench/memory.mjs';
+import { memoryOf, processesOf } from '../../bench/memory.mjs';
 import { Webskiff } from '../../sdk-ts/dist/esm.mjs';
 import { descendants, eventually, isRunning } from '../support/processes.mjs';
 import { BINARY, numberOf, refused, scratch, start } from '../support/skiff.mjs';
@@ -66,6 +66,17 @@ async function walk(page, pages, afterPage = () => {}) {
   }
 }
 
+/** A page with work due at every moment is never idle enough for an engine that puts off collecting garbage. */
+const BUSY_SPELL = `new Promise((resolve) => {
+  const end = Date.now() + 3000;
+  window.kept = [];
+  (function frame() {
+    setTimeout(() => {});
+    kept.push(Array.from({ length: 2000 }, () => ({})));
+    Date.now() < end ? requestAnimationFrame(frame) : resolve();
+  })();
+}).then(() => { kept = null })`;
+
 /** Walks in a server of its own, and ends that with SIGQUIT, on which a Go process lists its goroutines. */
 async function measuredWalk(t, engine, pages) {
   const socket = join(scratch(), 'socket');
@@ -101,10 +112,27 @@ for (const engine of ENGINES) {
       );
     const [memory, descriptors] = [fifths('memory').map(Math.round), fifths('descriptors')];
     t.diagnostic(`by fifths: MiB ${memory}; descriptors ${descriptors}; goroutines ${warm.goroutines} → ${goroutines}`);
-    // The first fifth is the warm-up.
-    assert(memory[4] <= memory[1] * 1.1, `memory grows: ${memory}`);
-    assert(descriptors[4] <= descriptors[1] + 10, `descriptors grow: ${descriptors}`);
+    assert(Math.max(...memory) <= Math.min(...memory) * 1.15, `memory is not flat: ${memory}`);
+    assert(Math.max(...descriptors) <= Math.min(...descriptors) + 10, `descriptors are not flat: ${descriptors}`);
     assert(goroutines <= warm.goroutines + 10, `goroutines grow: ${warm.goroutines} to ${goroutines}`);
+  });
+
+  test(`${engine}: old pages are still freed after a busy one`, { timeout: 5 * MINUTES }, async (t) => {
+    const dir = scratch();
+    const skiff = await start({ engine, env: { WEBSKIFF_DIR: dir } });
+    t.after(() => skiff.close());
+    const page = await skiff.open((await forms(t)).url);
+    const next = async (pages) => {
+      for (let n = 0; n < pages; n++) await page.click({ name: 'Next' });
+      return Math.round(memoryOf(processesOf(`WEBSKIFF_DIR=${dir}`)));
+    };
+    const before = await next(3);
+    // A spell matters only if a collection falls due in it, which about every second one does.
+    for (let spell = 0; spell < 5; spell++) {
+      await page.eval(BUSY_SPELL);
+      const after = await next(60);
+      assert(after <= before * 1.5, `memory grows from ${before} to ${after} MiB`);
+    }
   });
 
   test(`${engine}: 20 browsers work side by side, and one past the limit is refused`, {
