@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/sourcegraph/jsonrpc2"
-
 	"github.com/webskiff/webskiff/browser/engine"
 	"github.com/webskiff/webskiff/internal/rpcclient"
 	"github.com/webskiff/webskiff/rpc/transport"
@@ -64,6 +62,7 @@ type description struct {
 
 type server struct {
 	driver  engine.Driver
+	peer    *rpcclient.Peer
 	cancels sync.Map // by request id
 
 	mu      sync.Mutex // held for the whole start, so that shutdown waits for it
@@ -72,13 +71,15 @@ type server struct {
 
 // Serve offers the driver's engine on conn until the far side leaves or ctx ends, then closes it.
 func Serve(ctx context.Context, driver engine.Driver, conn transport.Conn) error {
-	s := &server{driver: driver}
-	peer := rpcclient.NewPeer(transport.Until(ctx, conn), s)
+	s := &server{driver: driver, peer: rpcclient.NewPeer(transport.Until(ctx, conn))}
+	calls, cancel := context.WithCancel(context.Background())
+	go s.peer.Listen(func(request rpcclient.Message) { s.handle(calls, request) })
 	select {
-	case <-peer.DisconnectNotify():
+	case <-s.peer.Done():
 	case <-ctx.Done():
-		_ = peer.Close()
+		s.peer.Close()
 	}
+	cancel()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.running == nil {
@@ -87,41 +88,41 @@ func Serve(ctx context.Context, driver engine.Driver, conn transport.Conn) error
 	return s.running.Close()
 }
 
-func (s *server) Handle(ctx context.Context, peer *jsonrpc2.Conn, request *jsonrpc2.Request) {
-	params := json.RawMessage("{}")
-	if request.Params != nil {
-		params = *request.Params
+func (s *server) handle(ctx context.Context, request rpcclient.Message) {
+	params := request.Params
+	if params == nil {
+		params = json.RawMessage("{}")
 	}
-	if request.Notif {
+	if request.ID == nil || request.Method == "" {
 		var target cancellation
 		if request.Method == rpcclient.CancelMethod && json.Unmarshal(params, &target) == nil {
-			if cancel, ok := s.cancels.Load(target.ID); ok {
+			if cancel, ok := s.cancels.Load(string(target.ID)); ok {
 				cancel.(context.CancelFunc)()
 			}
 		}
 		return
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	s.cancels.Store(request.ID.Num, cancel)
+	s.cancels.Store(string(request.ID), cancel)
 	go func() {
-		defer s.cancels.Delete(request.ID.Num)
+		defer s.cancels.Delete(string(request.ID))
 		defer cancel()
-		result, err := s.dispatch(ctx, peer, request.Method, params)
+		result, err := s.dispatch(ctx, request.Method, params)
 		if err == nil {
-			err = peer.Reply(ctx, request.ID, result)
+			err = s.peer.Reply(request.ID, result)
 		}
 		if err != nil {
-			_ = peer.ReplyWithError(ctx, request.ID, encodeError(err))
+			_ = s.peer.Refuse(request.ID, encodeError(err))
 		}
 	}()
 }
 
-func (s *server) dispatch(ctx context.Context, peer *jsonrpc2.Conn, method string, params json.RawMessage) (any, error) {
+func (s *server) dispatch(ctx context.Context, method string, params json.RawMessage) (any, error) {
 	switch method {
 	case "describe":
 		return description{s.driver.Name, s.driver.Capabilities}, nil
 	case "start":
-		return nil, s.start(ctx, peer, params)
+		return nil, s.start(ctx, params)
 	}
 	handle, ok := handlers[method]
 	if !ok {
@@ -136,7 +137,7 @@ func (s *server) dispatch(ctx context.Context, peer *jsonrpc2.Conn, method strin
 	return handle(ctx, running, params)
 }
 
-func (s *server) start(ctx context.Context, peer *jsonrpc2.Conn, params json.RawMessage) error {
+func (s *server) start(ctx context.Context, params json.RawMessage) error {
 	var config engine.Config
 	if err := json.Unmarshal(params, &config); err != nil {
 		return err
@@ -150,7 +151,7 @@ func (s *server) start(ctx context.Context, peer *jsonrpc2.Conn, params json.Raw
 		return err
 	}
 	running, err := s.driver.Start(ctx, config, func(event engine.Event) {
-		_ = peer.Notify(context.Background(), "event", event)
+		_ = s.peer.Notify("event", event)
 	})
 	if err == nil {
 		s.running = &locking{Engine: running}

@@ -3,6 +3,7 @@
 package remote
 
 import (
+	"encoding/json"
 	"errors"
 
 	"github.com/sourcegraph/jsonrpc2"
@@ -39,5 +40,5 @@ func (e wireError) Unwrap() error { return errorCodes[e.sent.Code] }
 
 // cancellation is the parameter of $/cancelRequest.
 type cancellation struct {
-	ID uint64 `json:"id"`
+	ID json.RawMessage `json:"id"`
 }

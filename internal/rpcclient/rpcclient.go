@@ -2,14 +2,13 @@
 package rpcclient
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
-	"io"
-	"log"
+	"strconv"
+	"sync"
 	"sync/atomic"
-
-	"github.com/sourcegraph/jsonrpc2"
 
 	"github.com/webskiff/webskiff/rpc/transport"
 )
@@ -22,54 +21,74 @@ var ErrDisconnected = errors.New("the connection ended")
 
 // Client is safe for concurrent use.
 type Client struct {
-	peer   *jsonrpc2.Conn
+	peer   *Peer
 	lastID atomic.Uint64
+	// waiting has a channel for each call's reply, by its id as text.
+	waiting sync.Map
 }
 
 // Notified takes the far side's notifications. It runs on the reading goroutine, which keeps them in
 // order with the replies.
 type Notified func(method string, params json.RawMessage)
 
-// Handle implements [jsonrpc2.Handler].
-func (n Notified) Handle(_ context.Context, _ *jsonrpc2.Conn, request *jsonrpc2.Request) {
-	if n != nil && request.Params != nil {
-		n(request.Method, *request.Params)
-	}
-}
-
-// NewPeer runs JSON-RPC on a connection. It logs nothing, as late replies to cancelled calls are expected.
-func NewPeer(conn transport.Conn, handler jsonrpc2.Handler) *jsonrpc2.Conn {
-	return jsonrpc2.NewConn(context.Background(), transport.Objects{Conn: conn}, handler, jsonrpc2.SetLogger(log.New(io.Discard, "", 0)))
-}
-
 // New takes over a connection. notified may be nil.
 func New(conn transport.Conn, notified Notified) *Client {
-	return &Client{peer: NewPeer(conn, notified)}
+	c := &Client{peer: NewPeer(conn)}
+	go c.peer.Listen(func(message Message) {
+		if message.Method == "" {
+			// The reply to a cancelled call finds nobody waiting.
+			if replies, ok := c.waiting.LoadAndDelete(string(message.ID)); ok {
+				replies.(chan Message) <- message
+			}
+		} else if notified != nil && message.Params != nil {
+			notified(message.Method, message.Params)
+		}
+	})
+	return c
 }
 
 // Call waits for a result, and cancels the far side's call when ctx ends. Its error is the far side's
-// [*jsonrpc2.Error], that of ctx, [transport.ErrTooLarge], a result of the wrong type, or [ErrDisconnected].
+// jsonrpc2.Error, that of ctx, [transport.ErrTooLarge], a result of the wrong type, or [ErrDisconnected].
 func (c *Client) Call(ctx context.Context, method string, params, result any) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	id := c.lastID.Add(1)
-	err := c.peer.Call(ctx, method, params, result, jsonrpc2.PickID(jsonrpc2.ID{Num: id}))
-	_, isAnswer := errors.AsType[*jsonrpc2.Error](err)
-	_, isMalformed := errors.AsType[*json.UnmarshalTypeError](err)
-	switch {
-	case err == nil, isAnswer, isMalformed, errors.Is(err, transport.ErrTooLarge):
+	id, replies := c.lastID.Add(1), make(chan Message, 1)
+	key := strconv.FormatUint(id, 10)
+	c.waiting.Store(key, replies)
+	defer c.waiting.Delete(key)
+	if err := c.peer.send(outgoing{ID: id, Method: method, Params: params}); errors.Is(err, transport.ErrTooLarge) {
 		return err
-	case ctx.Err() != nil:
-		_ = c.peer.Notify(context.Background(), CancelMethod, map[string]uint64{"id": id})
-		return ctx.Err()
+	} else if err != nil {
+		c.Close()
 	}
-	c.Close()
-	return ErrDisconnected
+	select {
+	case reply := <-replies:
+		return reply.into(result)
+	case <-ctx.Done():
+		_ = c.peer.Notify(CancelMethod, map[string]uint64{"id": id})
+		return ctx.Err()
+	case <-c.peer.Done():
+	}
+	// The far side may have answered as it left.
+	if len(replies) > 0 {
+		return (<-replies).into(result)
+	}
+	return cmp.Or(ctx.Err(), ErrDisconnected)
+}
+
+func (m Message) into(result any) error {
+	if m.Error != nil {
+		return m.Error
+	}
+	if result == nil {
+		return nil
+	}
+	return json.Unmarshal(m.Result, result)
 }
 
 // Done is closed once the connection has ended.
-func (c *Client) Done() <-chan struct{} { return c.peer.DisconnectNotify() }
+func (c *Client) Done() <-chan struct{} { return c.peer.Done() }
 
 // Close ends the connection, and reports whether it was still open.
-func (c *Client) Close() bool { return !errors.Is(c.peer.Close(), jsonrpc2.ErrClosed) }
+func (c *Client) Close() bool { return c.peer.Close() }
