@@ -47,6 +47,8 @@ type attempt struct {
 	meanwhile read.Edits
 	// caused is what the outcome's diff was written from.
 	caused read.Edits
+	// heading, if set, came with it.
+	heading *pagewire.PageHeading
 	// hasEffect is set once settling has seen the action change something.
 	hasEffect bool
 	// resumed says that this is a wait for what an earlier action left pending.

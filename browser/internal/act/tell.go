@@ -83,7 +83,11 @@ func asRefusal(c tab.Call, err error) error {
 
 func (a *attempt) verdict(c tab.Call, err error) schema.Outcome {
 	outcome, before := a.outcome, a.watch.Before
-	outcome.Place, outcome.Reason = c.Place(), fail.ReasonOf(err)
+	if outcome.Reason = fail.ReasonOf(err); a.heading != nil {
+		outcome.Place = c.PlaceOf(*a.heading)
+	} else {
+		outcome.Place = c.Place()
+	}
 	outcome.Meanwhile = a.meanwhile.Write(read.ForMeanwhile, c.Tab.Storage.Secrets)
 	read.KeepForBrief(c, a.caused, a.meanwhile)
 	outcome.Downloads = append(outcome.Downloads, c.Tab.TakeDownloads(before)...)
@@ -150,6 +154,7 @@ func (a *attempt) addChanges(c tab.Call, now tab.State) {
 func (a *attempt) add(c tab.Call, found read.Changes) {
 	outcome := &a.outcome
 	a.recorder.NoteEdits(found.Edits)
+	a.heading = found.Heading
 	a.meanwhile, outcome.Requests = append(a.meanwhile, found.Meanwhile...), append(outcome.Requests, found.Requests...)
 	outcome.Changed = outcome.Changed || found.Changed
 	outcome.Errors = append(outcome.Errors, found.Problems...)

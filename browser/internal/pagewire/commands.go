@@ -62,7 +62,7 @@ var (
 // The commands that watch an action.
 var (
 	Begin     = declare[None, Begun]("begin", "Takes the frame as it is now for the state to compare with.")
-	NextFrame = declare[None, None]("nextFrame", "Answers once the page has rendered.")
+	NextFrame = declare[None, bool]("nextFrame", "Answers true once the page has rendered, or false at once if that cannot be known.")
 	Work      = declare[WorkParams, Busy]("work", "Says what the frame still waits for.")
 	Effects   = declare[EffectsParams, Changes]("effects", "Says what has changed since begin.")
 	News      = declare[NewsParams, Changes]("news", "Says what has changed since the caller last saw the frame.")

@@ -112,6 +112,8 @@ type Changes struct {
 	// Requests are the writes that the action sent.
 	Requests  []string `json:"requests,omitempty"`
 	Passwords []string `json:"passwords,omitempty"`
+	// Heading comes with an action's effects, which spares a question.
+	Heading *PageHeading `json:"heading,omitempty"`
 	// Frames are the tokens of the child frames, for news.
 	Frames []string `json:"frames,omitempty"`
 }

@@ -18,6 +18,8 @@ type Changes struct {
 	Meanwhile Edits
 	// Notes tell of changes that no line shows, Problems of the page's own errors, and Requests of its writes.
 	Notes, Problems, Requests []string
+	// Heading is the main frame's, if the page has been asked nothing since.
+	Heading *pagewire.PageHeading
 }
 
 var unwrittenNotes = map[pagewire.Unwritten]string{
@@ -47,6 +49,9 @@ func Effects(c tab.Call, scope Scope) (found Changes, err error) {
 			return found, err
 		}
 		passing, unwritten = append(passing, found.addSignals(c, each, got)...), append(unwritten, got.Unwritten...)
+		if len(scope.Frames) == 1 && !scope.Whole && each == c.Main() {
+			found.Heading = got.Heading
+		}
 		caused, changed := editsOf(c, each, got.Caused)
 		all, _ := editsOf(c, each, got.All)
 		found.Changed, found.Edits, found.Meanwhile = found.Changed || changed, append(found.Edits, caused...), append(found.Meanwhile, all.without(caused)...)

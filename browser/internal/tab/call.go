@@ -178,18 +178,30 @@ func (c Call) NextFrame() error {
 	ctx, cancel := context.WithTimeout(c.Ctx, timeouts.Render)
 	defer cancel()
 	started := time.Now()
-	_, _ = Get(ctx, c.Main(), pagewire.NextFrame)
+	if rendered, _ := Get(ctx, c.Main(), pagewire.NextFrame); rendered {
+		return c.Ctx.Err()
+	}
 	return timeouts.Pause(c.Ctx, timeouts.MinRender-time.Since(started))
 }
 
 // Place says where the tab is. If the page cannot be asked, that is where it last was.
 func (c Call) Place() schema.Place {
-	t := c.Tab
-	if now := t.State(); now.Dialog == nil && now.Ended == nil {
+	if now := c.Tab.State(); now.Dialog == nil && now.Ended == nil {
 		if got, err := now.Main.Heading(c.Overtime(timeouts.Probe).Ctx); err == nil {
-			t.noteHeading(got)
+			return c.PlaceOf(got)
 		}
 	}
+	return c.lastPlace()
+}
+
+// PlaceOf is Place for a heading that the main frame has just given.
+func (c Call) PlaceOf(heading pagewire.PageHeading) schema.Place {
+	c.Tab.noteHeading(heading)
+	return c.lastPlace()
+}
+
+func (c Call) lastPlace() schema.Place {
+	t := c.Tab
 	now, resumed := t.State(), t.Carried.Resumed
 	t.Carried.Resumed = false
 	return schema.Place{Browser: t.ID, Title: now.Title, URL: runes.Shorten(now.URL, weburl.MaxShown), Resumed: resumed}

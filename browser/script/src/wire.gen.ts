@@ -113,6 +113,8 @@ export interface Changes {
   /** Requests are the writes that the action sent. */
   requests?: string[];
   passwords?: string[];
+  /** Heading comes with an action's effects, which spares a question. */
+  heading?: PageHeading;
   /** Frames are the tokens of the child frames, for news. */
   frames?: string[];
 }
@@ -961,8 +963,8 @@ export interface Commands {
   takeDragResult: { params: Record<string, never>; result: DragResult };
   /** Takes the frame as it is now for the state to compare with. */
   begin: { params: Record<string, never>; result: Begun };
-  /** Answers once the page has rendered. */
-  nextFrame: { params: Record<string, never>; result: void };
+  /** Answers true once the page has rendered, or false at once if that cannot be known. */
+  nextFrame: { params: Record<string, never>; result: boolean };
   /** Says what the frame still waits for. */
   work: { params: WorkParams; result: Busy };
   /** Says what has changed since begin. */

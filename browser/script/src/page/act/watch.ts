@@ -2,6 +2,7 @@
 
 import type { Begun, Changes as Effects, EffectsParams, NewsParams, Span, Unwritten } from '../../wire.gen.ts';
 import { ask } from '../channel.ts';
+import { heading } from '../content.ts';
 import { composedParent, elementOf, focusedElement, shadowRoots } from '../measure/dom.ts';
 import { tokensIn } from '../measure/frames.ts';
 import { type Box, isBox, type Reading, type Run } from '../model/box.ts';
@@ -94,7 +95,7 @@ function newSelection({ before, focused }: Watch, { selection }: Reading): Span[
 
 export function effects({ peek = false, last = false }: EffectsParams): Effects {
   const { problems, notes, requests, played, filesChosen } = readSignals(!peek);
-  const found: Effects = { problems, notes, requests };
+  const found: Effects = { problems, notes, requests, heading: heading() };
   if (watch) {
     const { before, changes, scrolls, passing } = watch;
     // The report follows a peek at once, and need not read the page again.

@@ -23,14 +23,14 @@ let hasJustLoaded = false;
 let hasJustSent = false;
 
 /** Resolves once the page has rendered, and what its animation frames queued has run. */
-export function nextFrame(): Promise<void> | undefined {
-  if (isDeaf()) return undefined;
+export function nextFrame(): Promise<boolean> | false {
+  if (isDeaf()) return false;
   const version = domVersion();
   return new Promise((resolve) =>
     requestAnimationFrame(() => {
       noteFrame(version);
       hasJustLoaded = false;
-      setTimeout(resolve);
+      setTimeout(resolve, 0, true);
     }),
   );
 }
