@@ -2,9 +2,9 @@ import { execFile } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { Webskiff } from '../sdk-ts/dist/esm.mjs';
-import { timed } from './figures.mjs';
+import { median, timed } from './figures.mjs';
 
-const RUNS = 41;
+const RUNS = 101;
 const binaryPath = fileURLToPath(new URL('../bin/webskiff', import.meta.url));
 
 /**
@@ -18,11 +18,14 @@ export async function commandCost(url, env) {
   const skiff = await Webskiff.start({ binaryPath, env });
   try {
     const [page, { browser }] = [await skiff.open(url), JSON.parse(await run(binaryPath, url))];
-    return {
-      command: await timed(RUNS, () => run(binaryPath, 'look', browser)),
-      sdk: await timed(RUNS, () => page.look()),
-      idle: await timed(RUNS, () => run('true')),
-    };
+    const [command, sdk, idle] = /** @type {[number[], number[], number[]]} */ ([[], [], []]);
+    // They take turns, since the machine's speed drifts by more than they are meant to tell.
+    while (command.length < RUNS) {
+      command.push(await timed(1, () => run(binaryPath, 'look', browser)));
+      sdk.push(await timed(1, () => page.look()));
+      idle.push(await timed(1, () => run('true')));
+    }
+    return { command: median(command), sdk: median(sdk), idle: median(idle) };
   } finally {
     await Promise.all([skiff.close(), run(binaryPath, 'daemon', 'stop')]);
   }

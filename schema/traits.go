@@ -2,7 +2,6 @@ package schema
 
 import (
 	"reflect"
-	"slices"
 	"strings"
 )
 
@@ -78,7 +77,12 @@ type (
 
 // addTo also offers a browser that the method requires, as an MCP client may have several.
 func (o mcpTool) addTo(method *Method) {
-	if slices.ContainsFunc(Fields(method.Params), func(field Field) bool { return field.Key == "browser" && field.Required }) {
+	// Every command runs this as it starts, and listing all the fields would take a twentieth of a call.
+	first := method.Params.Field(0)
+	for first.Anonymous {
+		first = first.Type.Field(0)
+	}
+	if first.Tag.Get("json") == "browser" {
 		o.params = "browser " + o.params
 	}
 	method.MCP = offer(o).tool(method)

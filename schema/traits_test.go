@@ -23,6 +23,15 @@ func TestDeclarationsNameRealParameters(t *testing.T) {
 	}
 }
 
+func TestMCPToolsOfferTheBrowserThatTheyNeed(t *testing.T) {
+	for _, method := range Methods() {
+		needs := slices.ContainsFunc(Fields(method.Params), func(field Field) bool { return field.Key == "browser" && field.Required })
+		if method.MCP != nil && needs != (slices.Index(method.MCP.Params, "browser") == 0) {
+			t.Errorf("%s offers %v", method.Name, method.MCP.Params)
+		}
+	}
+}
+
 func TestTraitsAgree(t *testing.T) {
 	for _, method := range Methods() {
 		if method.Is(ReadOnly) && method.Is(Acts|TypesText) {

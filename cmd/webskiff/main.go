@@ -56,7 +56,7 @@ func main() {
 
 // execute runs one command line, and returns its exit status.
 func (c *cli) execute(ctx context.Context, args []string) int {
-	root, started := c.rootCommand(), false
+	root, started := c.rootCommand(args), false
 	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
 		err := command.ValidateFlagGroups()
 		if started = err == nil; command.GroupID == pageGroup || command.GroupID == browserGroup || command == root {
@@ -90,7 +90,7 @@ const (
 	upkeepGroup  = "Upkeep:"
 )
 
-func (c *cli) rootCommand() *cobra.Command {
+func (c *cli) rootCommand(args []string) *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root := c.opening(&cobra.Command{
 		Use: "webskiff [<id>] <url>", Version: version, SilenceErrors: true, SilenceUsage: true, SuggestionsMinimumDistance: 2,
@@ -115,7 +115,7 @@ func (c *cli) rootCommand() *cobra.Command {
 	add(browserGroup, open, c.createCommand(), c.listCommand(), c.removeCommand(), c.tabsCommand(), c.batchCommand(), c.browseCommand())
 	var pages []*cobra.Command
 	for _, spec := range slices.Concat(readingCommands(), actionCommands(), debuggingCommands(), journalCommands()) {
-		pages = append(pages, c.pageCommand(spec))
+		pages = append(pages, c.pageCommand(spec, args))
 	}
 	add(pageGroup, pages...)
 	add(taskGroup, c.runCommand(), c.scriptCommand(), c.journalCommand(), verifyCommand(&c.engine), craftCommand(&c.engine))

@@ -53,10 +53,15 @@ type invocation struct {
 	params  params
 }
 
-func (c *cli) pageCommand(spec pageCommand) *cobra.Command {
+func (c *cli) pageCommand(spec pageCommand, line []string) *cobra.Command {
 	command := &cobra.Command{
 		Use: spec.use, Short: cmp.Or(spec.short, summaryOf(spec.method)), Long: cmp.Or(spec.short, spec.method.Doc), Example: examples(spec.example),
 		Annotations: map[string]string{takesValues: "yes"}, ValidArgsFunction: c.completeID,
+	}
+	// Making every command's flags takes a tenth of a call, and one that the line does not name is only listed.
+	if !slices.Contains(line, command.Name()) {
+		command.RunE = func(command *cobra.Command, _ []string) error { return command.Help() }
+		return command
 	}
 	wire := addWireFlags(command, spec.method, spec.flags...)
 	timeout := addSeconds(command, "timeout", 0, time.Hour, "how long the call may take")
