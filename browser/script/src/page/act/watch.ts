@@ -81,8 +81,8 @@ function ambientParts({ changes, before }: Watch, after: Reading): (part: Box | 
 }
 
 function hasRetitled({ title, changes }: Watch): boolean {
-  const text = document.querySelector('title')?.firstChild;
-  return document.title !== title && !!text && changes.caused.has(text);
+  const text = document.title !== title && document.querySelector('title')?.firstChild;
+  return !!text && changes.caused.has(text);
 }
 
 /** A field that takes the focus often selects all of its text, which is part of the focus and no change. */

@@ -72,21 +72,32 @@ function sayingsOf(part: Box | Run): string {
   return [wordsOf(part), loosely(givenName(part)), ...part.children.map(sayingsOf)].join('\n');
 }
 
-/** False for a row of a long list that nowhere has these loose words. One test then stands for all that is in it. */
-export function maySay(box: Box, wanted: string): boolean {
-  if ((box.parent?.children.length ?? 0) < LONG_LIST || box.nodes > MAX_ROW_NODES) return true;
-  const memo = memoOf(box);
-  memo.sayings ??= sayingsOf(box);
-  return memo.sayings.includes(wanted);
+/**
+ * A test that fails for a row of a long list in which no text or name is these loose words, or with `inPart`, holds them.
+ * One test then stands for all that is in the row.
+ */
+export function maySay(wanted: string, inPart = false): (box: Box) => boolean {
+  const sought = inPart ? wanted : `\n${wanted}\n`;
+  return (box) => {
+    if ((box.parent?.children.length ?? 0) < LONG_LIST || box.nodes > MAX_ROW_NODES) return true;
+    const memo = memoOf(box);
+    memo.sayings ??= `\n${sayingsOf(box)}\n`;
+    return memo.sayings.includes(sought);
+  };
 }
 
 /** The innermost boxes that have some loose words as their text, or with `inPart`, in it. */
-function withText(scope: Box, wanted: string, least: number, inPart = false, found: Box[] = []): Box[] {
-  if (scope.chars < least || !maySay(scope, wanted)) return found;
-  const count = found.length;
-  for (const child of scope.children) if (isBox(child)) withText(child, wanted, least, inPart, found);
-  if (found.length > count || !scope.visible) return found;
-  if (inPart ? wordsOf(scope).includes(wanted) : wordsOf(scope) === wanted) found.push(scope);
+function withText(scope: Box, wanted: string, least: number, inPart = false): Box[] {
+  const found: Box[] = [];
+  const enters = maySay(wanted, inPart);
+  const search = (box: Box): void => {
+    if (box.chars < least || !enters(box)) return;
+    const count = found.length;
+    for (const child of box.children) if (isBox(child)) search(child);
+    if (found.length > count || !box.visible) return;
+    if (inPart ? wordsOf(box).includes(wanted) : wordsOf(box) === wanted) found.push(box);
+  };
+  search(scope);
   return found;
 }
 
@@ -119,7 +130,7 @@ export function* matchesFor({ name, role, text, asScope }: Words, scope: Box, re
     if (asScope || role) {
       const regions = reading.boxes.where(
         (box) => !box.control && box.visible && (role ? roleOf(box) === role : roleOf(box)) && inScope(box),
-        (box) => name === undefined || maySay(box, wanted),
+        name === undefined ? undefined : maySay(wanted),
       );
       yield regions.filter((box) => name === undefined || loosely(givenName(box)) === wanted);
       if (role) yield regions.filter((box) => withText(box, wanted, 1).length > 0);

@@ -63,11 +63,7 @@ function leadsTo(box: Box, { within, ...own }: Locator, reading: Reading): boole
 function isConfined(words: string, region: Box, { boxes }: Reading): boolean {
   const says = (child: Box | Run): boolean =>
     !isBox(child) && child.text.includes(words) && child.text.trim() === words;
-  const loose = loosely(words);
-  const holders = boxes.where(
-    (box) => box.children.some(says),
-    (box) => maySay(box, loose),
-  );
+  const holders = boxes.where((box) => box.children.some(says), maySay(loosely(words)));
   return holders.every((box) => isInside(box, region));
 }
 

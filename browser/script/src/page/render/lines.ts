@@ -115,6 +115,10 @@ export class LineWriter {
       return;
     }
     const { spans, kind } = this;
+    if (this.isAtStart) {
+      this.gap = false;
+      return;
+    }
     const key = this.isCompared ? this.key : '';
     const last = spans.at(-1);
     if (last && (!last.kind || last.kind === 'code')) last.text = last.text.trimEnd();
