@@ -24,6 +24,8 @@ const card =
   ])}<p class=tip>Tip</p><p class=help>Help</p></div></div>`;
 const row = () => `<tr><td>${word()}<td>${random(90)}<td><button>Edit</button>`;
 const item = () => `<li><a href="/${serial}">${word()}</a>`;
+// With the spaces between them, these are enough to be kept in stretches.
+const entry = () => `<div class=entry>${word()} <b>${random(9)}</b> <button>Undo</button></div> `;
 const list = () => `<section class=list><h2>${word()}</h2>${many(24, card)}</section>`;
 
 const sheet = new CSSStyleSheet();
@@ -42,7 +44,7 @@ customElements.define(
   },
 );
 document.querySelector('main').innerHTML = `<div class=columns>${list()}<div id=side></div></div>${list()}
-  <table><tbody>${many(70, row)}</table><div class=window><ul>${many(40, item)}</ul></div>
+  <table><tbody>${many(70, row)}</table><div id=log>${many(130, entry)}</div><div class=window><ul>${many(40, item)}</ul></div>
   <div class=pane><ol>${many(60, item)}</ol></div><p class=late>Revealed on scroll</p>`;
 const held = document.styleSheets[0].cssRules[0].style;
 const toggleRule = (of, rule) => (of.cssRules.length > 0 ? of.deleteRule(0) : of.insertRule(rule));
@@ -56,11 +58,18 @@ const CHANGES = {
   remove: () => any('.card, tr, li').remove(),
   move: () => any('.card').before(any('.card:first-of-type, .card:last-child').cloneNode(true)),
   reorder: () => any('tbody').append(any('tr')),
+  entry: () =>
+    any('.entry').insertAdjacentHTML(pick(['beforebegin', 'afterend', 'afterbegin']), pick([entry(), word()])),
+  gap: () => Object.assign(pick(document.getElementById('log').childNodes), { textContent: pick([' ', word()]) }),
+  dropEntry: () => pick(document.getElementById('log').childNodes).remove(),
+  moveEntry: () => any('.entry').after(any('.entry')),
+  shiftEntry: () => Object.assign(any('.entry').style, { translate: `0 ${random(200) - 100}px` }),
+  figure: () => any('.entry b').replaceChildren(random(9)),
   slot: () => any('.slot').replaceChildren(pick(['', word()])),
   class: () => any('.card').classList.toggle(pick(['gone', 'shut', 'quiet', 'mute', 'urgent', 'fade'])),
   flag: () => any('h3').classList.toggle('flag'),
   attribute: () => any('.list, .card').setAttribute('data-mode', pick(['compact', 'wide'])),
-  hidden: () => any('.card, tr, li').toggleAttribute('hidden'),
+  hidden: () => any('.card, tr, li, .entry').toggleAttribute('hidden'),
   variable: () => any('.list, .card').style.setProperty('--sign', pick(['"$"', '"€"'])),
   squeeze: () => Object.assign(document.getElementById('side').style, { minWidth: pick(['0', '80%']) }),
   window: () => Object.assign(any('.window').style, { height: `${random(600)}px` }),
@@ -69,7 +78,7 @@ const CHANGES = {
   choose: () => Object.assign(any('select'), { selectedIndex: random(2) }),
   open: () => any('details').toggleAttribute('open'),
   focus: () => any('input, button').focus(),
-  listen: () => any('h3, tbody, ul, .note').addEventListener(pick(['click', 'mouseover']), () => {}),
+  listen: () => any('h3, tbody, ul, .note, #log').addEventListener(pick(['click', 'mouseover']), () => {}),
   label: () => any('.body').insertAdjacentHTML('beforeend', `<label for=far>${word()}</label>`),
   scroll: () => scrollTo(0, random(document.body.scrollHeight)),
   pane: () => any('.pane').scrollTo(0, random(1000)),

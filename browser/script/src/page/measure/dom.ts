@@ -7,8 +7,9 @@ function getterOf<T, K extends keyof T>(prototype: T, name: K): (owner: T) => T[
   const get = Object.getOwnPropertyDescriptor(prototype, name)?.get as () => T[K];
   return (owner) => get.call(owner);
 }
-const firstChildOf = getterOf(Node.prototype, 'firstChild');
-const nextSiblingOf = getterOf(Node.prototype, 'nextSibling');
+export const firstChildOf = getterOf(Node.prototype, 'firstChild');
+export const nextSiblingOf = getterOf(Node.prototype, 'nextSibling');
+export const previousSiblingOf = getterOf(Node.prototype, 'previousSibling');
 const parentNodeOf = getterOf(Node.prototype, 'parentNode');
 const openRootOf = getterOf(Element.prototype, 'shadowRoot');
 const { getAttribute, getAttributeNames, getBoundingClientRect, matches: matchesSelector } = Element.prototype;

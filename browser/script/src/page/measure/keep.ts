@@ -1,6 +1,6 @@
 // Chooses the boxes of the last reading that still hold, so that they need not be measured again.
 
-import { type Box, heightOf, isBox, NEAR, type Rect, widthOf } from '../model/box.ts';
+import { type Box, heightOf, isBox, NEAR, partsIn, type Rect, widthOf } from '../model/box.ts';
 import type { Boxes } from '../model/boxes.ts';
 import { rectOf } from './dom.ts';
 import type { Staleness } from './stale.ts';
@@ -8,7 +8,7 @@ import type { Staleness } from './stale.ts';
 /** Rules look all over something this small, so it is kept whole or not at all. */
 const SMALL = 100;
 /** In a longer run of unchanged siblings, those between two that have moved alike are taken to have too. */
-const MEASURED_RUN = 32;
+export const MEASURED_RUN = 32;
 
 export interface Earlier extends Staleness {
   boxes: Boxes;
@@ -30,21 +30,32 @@ function shiftOf(box: Box): Shift | undefined {
   return { x: is.left - was.left, y: is.top - was.top };
 }
 
+/** How far two boxes have moved, if they have alike. */
+export function sharedShift(one: Box, other: Box): Shift | undefined {
+  const [first, last] = [shiftOf(one), shiftOf(other)];
+  return first && last && isClose(first.x, last.x) && isClose(first.y, last.y) ? first : undefined;
+}
+
 /** False if an element may style its content otherwise than it did. One that is queried for its size does if that changes. */
 export function stillHolds(element: Element, style: CSSStyleDeclaration, { boxes, whole }: Earlier): boolean {
   const box = boxes.get(element);
   return !!box && !whole.has(element) && (style.containerType === 'normal' || shiftOf(box) !== undefined);
 }
 
-function move(box: Box, by: Shift): void {
+export function move(box: Box, by: Shift): void {
+  if (by.x === 0 && by.y === 0) return;
   const { rect } = box;
   if (rect)
     box.rect = { left: rect.left + by.x, top: rect.top + by.y, right: rect.right + by.x, bottom: rect.bottom + by.y };
-  for (const child of box.children) if (isBox(child)) move(child, by);
+  for (const child of partsIn(box)) if (isBox(child)) move(child, by);
 }
 
-const isWithin = ({ left, top, right, bottom }: Rect, { x, y }: Shift, clip: Rect): boolean =>
-  left + x >= clip.left - 1 && top + y >= clip.top - 1 && right + x <= clip.right + 1 && bottom + y <= clip.bottom + 1;
+export function isWithin({ rect }: Box, { x, y }: Shift, clip: Rect): boolean {
+  const { left, top, right, bottom } = rect as Rect;
+  return (
+    left + x >= clip.left - 1 && top + y >= clip.top - 1 && right + x <= clip.right + 1 && bottom + y <= clip.bottom + 1
+  );
+}
 
 /** The boxes of the nodes that no change is in or near. */
 function unchanged(nodes: Node[], { boxes, touched }: Earlier): (Box | undefined)[] {
@@ -64,26 +75,34 @@ function unchanged(nodes: Node[], { boxes, touched }: Earlier): (Box | undefined
 }
 
 /** For each child node of an element, the box that stands for it as it is, if any does. They are moved to where they now lie. */
-export function keptChildren(element: Element, nodes: Node[], clip: Rect, earlier: Earlier): (Box | undefined)[] {
+export function keptChildren(
+  element: Element,
+  nodes: Node[],
+  clip: Rect,
+  earlier: Earlier,
+  stretches?: Map<Node, Box>,
+): (Box | undefined)[] {
   if ((earlier.boxes.get(element)?.nodes ?? 0) < SMALL) return [];
   const kept = unchanged(nodes, earlier);
   const place = (at: number, shift: Shift | undefined): void => {
     const box = kept[at] as Box;
-    if (!shift || !isWithin(box.rect as Rect, shift, clip)) kept[at] = undefined;
-    else if (shift.x !== 0 || shift.y !== 0) move(box, shift);
+    if (!shift || !isWithin(box, shift, clip)) kept[at] = undefined;
+    else move(box, shift);
   };
   const check = (run: number[]): void => {
-    const shiftAt = (at = 0): Shift | undefined => shiftOf(kept[at] as Box);
-    if (run.length <= MEASURED_RUN) for (const at of run) place(at, shiftAt(at));
+    const boxAt = (at = 0): Box => kept[at] as Box;
+    if (run.length <= MEASURED_RUN) for (const at of run) place(at, shiftOf(boxAt(at)));
     else {
-      const [first, last] = [shiftAt(run[0]), shiftAt(run.at(-1))];
-      if (first && last && isClose(first.x, last.x) && isClose(first.y, last.y)) for (const at of run) place(at, first);
+      const shift = sharedShift(boxAt(run[0]), boxAt(run.at(-1)));
+      if (shift) for (const at of run) place(at, shift);
       else for (const half of [run.slice(0, run.length >> 1), run.slice(run.length >> 1)]) check(half);
     }
   };
   const run: number[] = [];
   for (const [at, node] of nodes.entries()) {
-    if (kept[at]) run.push(at);
+    const stretch = stretches?.get(node);
+    if (stretch) kept[at] = stretch;
+    if (kept[at] && !stretch) run.push(at);
     else if (node instanceof Element) check(run.splice(0));
   }
   check(run);

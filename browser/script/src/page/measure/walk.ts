@@ -3,7 +3,7 @@
 import { Listens } from '../../link.ts';
 import { listensFor } from '../channel.ts';
 import { append, type Box, heightOf, isOutside, type Measured, newBox, type Run, widthOf } from '../model/box.ts';
-import { dependOn } from '../model/ties.ts';
+import { dependOn, Entangled } from '../model/ties.ts';
 import { attributesOf, composedChildren, matches, rectOf, shadowOf, tagOf, unshadowed, viewport } from './dom.ts';
 import { Fields, submitButtonOf } from './fields.ts';
 import { isFrame, tokenOf } from './frames.ts';
@@ -14,6 +14,7 @@ import { isModal } from './modals.ts';
 import { selectionNow } from './selection.ts';
 import { HoverRules } from './sheets.ts';
 import { type Skimmer, wasSkipped } from './skim.ts';
+import { inStretches, keptStretches, nodesAround } from './stretches.ts';
 import {
   type Clip,
   clipInside,
@@ -271,7 +272,9 @@ class Walker {
 
   private generate(box: Box, element: Element, pseudo: '::before' | '::after'): void {
     const text = generatedText(element, pseudo, box.chars === 0 && !element.firstElementChild);
-    if (text) append(box, { text, source: element, unseen: box.onHover, rect: box.rect });
+    if (!text) return;
+    append(box, { text, source: element, unseen: box.onHover, rect: box.rect });
+    box.parts = undefined;
   }
 
   private children(box: Box, element: Element, style: CSSStyleDeclaration, context: Context): void {
@@ -284,16 +287,19 @@ class Walker {
     const isClosed = element instanceof HTMLDetailsElement && !element.open;
     let look: Pick<Run, 'verbatim' | 'code' | 'unseen'> | false | undefined;
     let inkless: boolean | undefined;
-    const nodes = composedChildren(element);
-    const kept = context.earlier && !context.undrawn ? keptChildren(element, nodes, context.clip, context.earlier) : [];
+    const earlier = context.undrawn ? undefined : context.earlier;
+    const stretches = earlier && keptStretches(element, context.clip, earlier);
+    const nodes = stretches ? nodesAround(element, stretches) : composedChildren(element);
+    const kept = earlier ? keptChildren(element, nodes, context.clip, earlier, stretches) : [];
     const skimmer = this.options.skimmer?.thins(box) ? this.options.skimmer : undefined;
     for (let i = 0, node = nodes[0]; node; node = nodes[++i]) {
       if (this.isFull(box, node)) return;
       const same = kept[i];
       if (same && this.nodes + same.nodes < MAX_NODES - CUT_SLACK) {
         this.nodes += same.nodes;
-        append(box, same);
-      } else if (node instanceof Element) {
+        for (const child of same.isStretch ? same.children : [same]) append(box, child);
+      } else if (same?.isStretch) throw new Entangled();
+      else if (node instanceof Element) {
         const isLeftOut = (isClosed && tagOf(node) !== 'summary') || skimmer?.skip(node, box);
         const child = isLeftOut ? undefined : this.box(node, box, context);
         if (child) append(box, child);
@@ -320,6 +326,7 @@ class Walker {
         });
       }
     }
+    if (earlier) box.parts = inStretches(box, stretches);
   }
 
   /** False where an element's own text counts for nothing. */

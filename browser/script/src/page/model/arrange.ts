@@ -1,6 +1,6 @@
 // Puts boxes in the order in which they show, where the markup has another.
 
-import { append, type Box, childBoxes, heightOf, isBox, type Rect, visit } from './box.ts';
+import { append, type Box, childBoxes, heightOf, isBox, partsIn, type Rect, visit } from './box.ts';
 import { tie } from './ties.ts';
 
 /** A pane has to be this many times longer than what is drawn in it to count as a virtual list. */
@@ -14,13 +14,20 @@ const hasOwnText = (box: Box): boolean => box.children.some((child) => !isBox(ch
 const rectOf = (box: Box): Rect => box.rect as Rect;
 
 function refill(box: Box, children: Box[]): void {
-  [box.children, box.chars] = [[], 0];
+  [box.children, box.parts, box.chars] = [[], undefined, 0];
   for (const child of children) append(box, child);
+}
+
+/** A stretch is in order within itself, so its ends stand for it. */
+function liesInOrder(list: Box): boolean {
+  const endsOf = (part: Box): Box[] => (part.isStretch ? ([part.children[0], part.children.at(-1)] as Box[]) : [part]);
+  const ends = partsIn(list).filter(isBox).flatMap(endsOf);
+  return ends.every(({ rect, layout }, i) => layout !== 'cell' && rect && rect.top >= (ends[i - 1]?.rect ?? rect).top);
 }
 
 /** Lists that recycle or sort their rows move them on the screen, and leave the markup as it was. */
 function sortChildren(box: Box): void {
-  if (box.children.length < 2) return;
+  if (box.children.length < 2 || (box.parts?.some((part) => isBox(part) && part.isStretch) && liesInOrder(box))) return;
   const parts = childBoxes(box);
   const [first] = parts;
   if (!first?.rect || parts.length < 2) return;
@@ -113,7 +120,8 @@ function noteUndrawn(pane: Box): void {
 
 export function arrange(box: Box, inCountedGrid = false): void {
   const isCounted = inCountedGrid || box.attributes['aria-rowcount'] !== undefined;
-  for (const child of box.children) if (isBox(child) && !child.interpreted) arrange(child, isCounted);
+  if (box.isStretch) return;
+  for (const child of partsIn(box)) if (isBox(child) && !child.interpreted) arrange(child, isCounted);
   sortChildren(box);
   if (isGrid(box) && (box.role !== '' || isCounted)) countRows(box);
   else if (box.scroll?.down && !isCounted) noteUndrawn(box);

@@ -2,6 +2,7 @@
 
 import type { Line } from '../../wire.gen.ts';
 import type { Boxes } from './boxes.ts';
+import type { Digest } from './parts.ts';
 import type { Piece } from './records.ts';
 import type { Inside } from './undeclared.ts';
 
@@ -135,11 +136,16 @@ export interface Box extends Markup {
   interpreted: boolean;
   /** What has been worked out from it, and need not be again. */
   memo: Memo | undefined;
+  /** For a long list, its children with each run of kept rows as one stretch. */
+  parts?: (Box | Run)[];
+  /** It is no element, and stands for its `children` among the `parts` of their parent. */
+  isStretch?: boolean;
 }
 
 export interface Memo {
   inside?: Inside;
   controls?: Control[];
+  digest?: Digest;
   /** Its text, as a search compares it. */
   words?: string;
   /** All the texts and names that a search could compare in it. */
@@ -226,7 +232,8 @@ export function newBox(source: Source, tag: string, attributes: Markup['attribut
 /** Adds a child whose own content is complete. */
 export function append(parent: Box, child: Box | Run): void {
   if (isBox(child)) {
-    [child.parent, child.position] = [parent, parent.children.length];
+    child.parent = parent;
+    child.position = parent.children.length;
     parent.chars += child.chars;
     parent.structured ||=
       child.structured ||
@@ -240,6 +247,9 @@ export function append(parent: Box, child: Box | Run): void {
 }
 
 export const isBox = (child: Box | Run): child is Box => 'tag' in child;
+
+/** A box's children, for a pass that can take a stretch of kept rows as one. */
+export const partsIn = (box: Box): (Box | Run)[] => box.parts ?? box.children;
 
 export const childBoxes = (box: Box): Box[] => box.children.filter(isBox);
 

@@ -1,6 +1,6 @@
 // Finds the box of an element in a reading, at no cost for the boxes that it shares with the one before.
 
-import { type Box, isBox, type Source } from './box.ts';
+import { type Box, isBox, partsIn, type Source } from './box.ts';
 
 export class Boxes {
   private readonly root: Box;
@@ -17,7 +17,7 @@ export class Boxes {
       const drop = (box: Box): void => {
         replaced.set(box.source, box);
         this.own.delete(box.source);
-        for (const child of box.children) if (isBox(child) && !kept.has(child)) drop(child);
+        for (const child of partsIn(box)) if (isBox(child) && !kept.has(child)) drop(child);
       };
       drop(earlier.root);
       for (const { source } of fresh) if (!replaced.has(source)) replaced.set(source, undefined);
@@ -40,8 +40,8 @@ export class Boxes {
   where(test: (box: Box) => unknown, enters = (_box: Box): boolean => true): Box[] {
     const found: Box[] = [];
     const search = (box: Box): void => {
-      if (test(box)) found.push(box);
-      for (const child of box.children) if (isBox(child) && enters(child)) search(child);
+      if (!box.isStretch && test(box)) found.push(box);
+      for (const child of partsIn(box)) if (isBox(child) && enters(child)) search(child);
     };
     search(this.root);
     return found;

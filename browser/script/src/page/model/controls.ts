@@ -11,6 +11,7 @@ import {
   type Kind,
   type Markup,
   memoOf,
+  partsIn,
   type Reading,
   widthOf,
 } from './box.ts';
@@ -101,13 +102,14 @@ class Finder {
     const sink = this.surfaces.get(box);
     const nature: Nature | undefined = sink ? ['fill', 'textbox'] : this.natureOf(box, owner);
     const borrowed = this.natureOfHiddenField(box);
-    for (const child of box.children) {
+    for (const child of partsIn(box)) {
       if (!isBox(child)) continue;
       const found = this.search(child, nature ?? borrowed ?? owner);
       inside.controls += found.controls;
       inside.chars += found.chars;
       inside.cells += found.cells;
     }
+    if (box.isStretch) return inside;
     // An ARIA wrapper around a real field or button is that control, not a second one.
     const isWrapper = inside.controls === 1 && inside.chars === box.chars && nature?.[0] !== 'fill' && box.role !== '';
     if (nature && !isWrapper) makeControl(box, ...nature, sink);

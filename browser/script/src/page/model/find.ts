@@ -10,6 +10,7 @@ import {
   isRegion,
   isRepeated,
   memoOf,
+  partsIn,
   type Reading,
   type Run,
 } from './box.ts';
@@ -72,6 +73,12 @@ function sayingsOf(part: Box | Run): string {
   return [wordsOf(part), loosely(givenName(part)), ...part.children.map(sayingsOf)].join('\n');
 }
 
+function knownSayings(box: Box): string {
+  const memo = memoOf(box);
+  memo.sayings ??= box.isStretch ? childBoxes(box).map(knownSayings).join('') : `\n${sayingsOf(box)}\n`;
+  return memo.sayings;
+}
+
 /**
  * A test that fails for a row of a long list in which no text or name is these loose words, or with `inPart`, holds them.
  * One test then stands for all that is in the row.
@@ -79,10 +86,9 @@ function sayingsOf(part: Box | Run): string {
 export function maySay(wanted: string, inPart = false): (box: Box) => boolean {
   const sought = inPart ? wanted : `\n${wanted}\n`;
   return (box) => {
-    if ((box.parent?.children.length ?? 0) < LONG_LIST || box.nodes > MAX_ROW_NODES) return true;
-    const memo = memoOf(box);
-    memo.sayings ??= `\n${sayingsOf(box)}\n`;
-    return memo.sayings.includes(sought);
+    const isRow = (box.parent?.children.length ?? 0) >= LONG_LIST && box.nodes <= MAX_ROW_NODES;
+    if (!isRow && !box.isStretch) return true;
+    return knownSayings(box).includes(sought);
   };
 }
 
@@ -93,7 +99,7 @@ function withText(scope: Box, wanted: string, least: number, inPart = false): Bo
   const search = (box: Box): void => {
     if (box.chars < least || !enters(box)) return;
     const count = found.length;
-    for (const child of box.children) if (isBox(child)) search(child);
+    for (const child of partsIn(box)) if (isBox(child)) search(child);
     if (found.length > count || !box.visible) return;
     if (inPart ? wordsOf(box).includes(wanted) : wordsOf(box) === wanted) found.push(box);
   };
@@ -125,7 +131,8 @@ export function* matchesFor({ name, role, text, asScope }: Words, scope: Box, re
       const boxes = (list: Control[]): Box[] => list.map(({ box }) => box);
       return proper.length > 0 ? asRegion(boxes(exact.length > 0 ? exact : proper)) : boxes(all);
     };
-    yield named((each) => each === tidy(name));
+    const exactly = tidy(name);
+    yield named((each) => each === exactly);
     yield named((each) => loosely(each) === wanted);
     if (asScope || role) {
       const regions = reading.boxes.where(

@@ -2,6 +2,7 @@
 // another label, address or record gets a new one, so the old number can never act on it.
 
 import { type Box, type Control, declaredRow, isRegion, type Reading, type Source } from './box.ts';
+import { controlsBearingOn } from './parts.ts';
 import {
   captionedRow,
   type History,
@@ -63,11 +64,12 @@ function selfExplaining(controls: Control[]): Set<Control> {
 }
 
 /** The controls that were just measured, and the kept ones that those can be mistaken for. */
-function unsettled(controls: Control[]): Control[] {
-  const fresh = controls.filter(({ box }) => !box.interpreted);
-  if (fresh.length === controls.length || fresh.length === 0) return fresh;
+function unsettled({ controls: all }: Reading, parts: Box[]): Control[] {
+  const fresh = parts.flatMap(({ interpreted, control }) => (control && !interpreted ? control : []));
+  if (fresh.length === all.length || fresh.length === 0) return fresh;
   const addresses = new Set(fresh.map(addressOf).filter(Boolean));
   const latest = new Map<string, Control | undefined>(fresh.map((control) => [likenessOf(control), undefined]));
+  const controls = controlsBearingOn(parts, [...addresses], [...latest.keys()]);
   const chosen = new Set(fresh);
   for (const control of controls) {
     const likeness = likenessOf(control);
@@ -128,8 +130,8 @@ export class Identities {
   }
 
   /** Gives each control of a reading its id. */
-  identify(reading: Reading, history: History): void {
-    const controls = unsettled(reading.controls);
+  identify(reading: Reading, parts: Box[], history: History): void {
+    const controls = unsettled(reading, parts);
     const rowless = selfExplaining(controls);
     for (const control of controls) if (isRegion(control) || isSplitter(control)) rowless.add(control);
     const lookAlikes = rowsOfLookAlikes(controls.filter((control) => !rowless.has(control)));
@@ -165,6 +167,8 @@ export class Identities {
       const row = (isSame && oldRow) || rowOf(control);
       const pieces = piecesIn(row);
       const lease = isSame ? old.lease : this.newLease(source);
+      // What is remembered of a kept part rests on its records.
+      if (control.box.interpreted && row !== control.record?.row) dependOn(control.box);
       [control.id, control.lease, control.record] = [lease.id, lease, row && { row, pieces }];
       if (row) dependOn(control.box, row);
       this.meanings.set(source, {
@@ -176,7 +180,7 @@ export class Identities {
         pieces: isSame && old.pieces.length > pieces.length ? old.pieces : pieces,
       });
     }
-    records.markUnique(reading.controls);
+    records.markUnique((texts) => controlsBearingOn(parts, texts));
   }
 
   private newLease(source: Source): Lease {

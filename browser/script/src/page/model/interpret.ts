@@ -1,30 +1,14 @@
 // Makes a reading of a measured page: its order, its controls, their names and their ids.
 
 import { arrange } from './arrange.ts';
-import { type Box, type Control, isBox, type Measured, memoOf, type Reading, visit } from './box.ts';
+import type { Measured, Reading } from './box.ts';
 import { Boxes } from './boxes.ts';
 import { findControls } from './controls.ts';
 import type { Identities } from './identity.ts';
 import { muteLabels, takeDrawnValue, tieLabels } from './labels.ts';
 import { nameControl } from './names.ts';
+import { controlsOf, partsOf } from './parts.ts';
 import type { History } from './records.ts';
-
-/** The boxes that were just measured, and the tops of the parts that were kept, in reading order. */
-function partsOf(box: Box, parts: Box[] = []): Box[] {
-  parts.push(box);
-  if (!box.interpreted) for (const child of box.children) if (isBox(child)) partsOf(child, parts);
-  return parts;
-}
-
-function controlsIn(kept: Box): Control[] {
-  const memo = memoOf(kept);
-  if (!memo.controls) {
-    const found = kept.control ? [kept.control] : [];
-    visit(kept, (child) => void (isBox(child) && child.control && found.push(child.control)));
-    memo.controls = found;
-  }
-  return memo.controls;
-}
 
 /** `earlier` has the boxes of the reading from which some of this page's were kept. */
 export function interpret(page: Measured, identities: Identities, history: History, earlier?: Boxes): Reading {
@@ -50,11 +34,8 @@ export function interpret(page: Measured, identities: Identities, history: Histo
     muteLabels(control, reading);
   }
   // Muting a label may have taken its control away.
-  for (const box of parts) {
-    if (box.interpreted) for (const control of controlsIn(box)) reading.controls.push(control);
-    else if (box.control) reading.controls.push(box.control);
-  }
-  identities.identify(reading, history);
+  reading.controls = controlsOf(parts);
+  identities.identify(reading, parts, history);
   for (const box of fresh) box.interpreted = true;
   return reading;
 }

@@ -10,6 +10,7 @@ import {
   isInside,
   isRegion,
   isRepeated,
+  partsIn,
   type Reading,
   type Run,
 } from './box.ts';
@@ -63,7 +64,7 @@ function leadsTo(box: Box, { within, ...own }: Locator, reading: Reading): boole
 function isConfined(words: string, region: Box, { boxes }: Reading): boolean {
   const says = (child: Box | Run): boolean =>
     !isBox(child) && child.text.includes(words) && child.text.trim() === words;
-  const holders = boxes.where((box) => box.children.some(says), maySay(loosely(words)));
+  const holders = boxes.where((box) => partsIn(box).some(says), maySay(loosely(words)));
   return holders.every((box) => isInside(box, region));
 }
 

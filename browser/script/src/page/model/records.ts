@@ -201,15 +201,16 @@ export class Records {
     return pieces;
   }
 
-  /** Call this once every row has been asked for. The rows of `all` the controls count, those that were kept too. */
-  markUnique(all: Control[]): void {
+  /** Call this once every row has been asked for. Kept rows count too: `holdersOf` lists the controls of any that may have some texts. */
+  markUnique(holdersOf: (texts: string[]) => Control[]): void {
     const lists = new Map<Box | undefined, Map<string, Box | undefined>>();
     for (const [row, pieces] of this.pieces) {
       const owners = lists.get(row.parent) ?? new Map<string, Box | undefined>();
       lists.set(row.parent, owners);
       for (const { text } of pieces) owners.set(text, owners.has(text) && owners.get(text) !== row ? undefined : row);
     }
-    for (const { record, box } of lists.size > 0 ? all : []) {
+    const unique = [...lists.values()].flatMap((owners) => [...owners.keys()].filter((text) => owners.get(text)));
+    for (const { record, box } of unique.length > 0 ? holdersOf(unique) : []) {
       const owners = box.interpreted && record && lists.get(record.row.parent);
       if (owners)
         for (const { text } of record.pieces)

@@ -15,6 +15,7 @@ import {
   isRegion,
   isRepeated,
   memoOf,
+  partsIn,
   type Reading,
   type Rect,
   type Run,
@@ -128,6 +129,11 @@ class Renderer {
   }
 
   private write(box: Box): void {
+    if (box.isStretch) for (const child of box.children) this.child(child);
+    else this.element(box);
+  }
+
+  private element(box: Box): void {
     const { ignored, muted, folded, panes, place } = this;
     if (this.numbered) this.moveTo(placeIn(box, place, this.reading.viewport));
     this.ignored ||= this.style.ignores?.(box) ?? false;
@@ -297,7 +303,7 @@ class Renderer {
       const strikes = box.struck === true && !this.struck && !this.muted && this.marked && this.shows(box);
       if (strikes) this.out.before(words('~~'), this.compared('~~'));
       this.struck ||= strikes;
-      for (const child of box.children) this.child(child);
+      for (const child of partsIn(box)) this.child(child);
       if (!strikes) return;
       this.out.attach(words('~~'));
       this.struck = false;
