@@ -9,9 +9,16 @@ import { median, timed } from './figures.mjs';
 const binaryPath = fileURLToPath(new URL('../bin/webskiff', import.meta.url));
 const view = 'view';
 
-/** The next two run in the page. */
+/** The next four run in the page. */
 const loaded = () =>
   new Promise((done) => (document.readyState === 'complete' ? done(0) : addEventListener('load', done)));
+
+const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+
+function buttonOfRow3() {
+  const { x = 0, y = 0 } = document.querySelector('tr:nth-child(4) button')?.getBoundingClientRect() ?? {};
+  return { x: x + 10, y: y + 10 };
+}
 
 /** It asks the least that tells what shows, and where. It finds no control, and writes no line. */
 function walk() {
@@ -59,9 +66,10 @@ function startEngine(env) {
  * @param {string} site
  * @param {NodeJS.ProcessEnv} env
  * @param {string} text
- * @returns {Promise<{ typing: number, walking: number }>}
+ * @param {number[]} rows the sizes of the tables to click in
+ * @returns {Promise<{ typing: number, walking: number, clicking: Record<number, number> }>}
  */
-export async function floors(site, env, text) {
+export async function floors(site, env, text, rows) {
   const { call, load, stop } = startEngine(env);
   /** @param {string} body */
   const evaluate = async (body) => Number(await call('evaluate', { view, body: `${body}.toString()` }));
@@ -79,7 +87,21 @@ export async function floors(site, env, text) {
       typings.push(await timed(1, () => call('keys', { view, events })));
       assert.equal(await evaluate(`return document.querySelector('textarea').textLength`), text.length);
     }
-    return { typing: median(typings), walking: median(walks) };
+    /** @type {Record<number, number>} */
+    const clicking = {};
+    for (const count of rows) {
+      await load(`${site}/table/${count}`);
+      const at = JSON.parse(await call('evaluate', { view, body: `return JSON.stringify((${buttonOfRow3})())` }));
+      clicking[count] = await timed(7, async (n) => {
+        await call('mouse', { view, action: 'move', ...at });
+        for (const action of ['down', 'up']) await call('mouse', { view, action, ...at, button: 'left', clicks: 1 });
+        assert.equal(
+          await evaluate(`await (${painted})(); return document.querySelector('tr:nth-child(4)').cells[1].textContent`),
+          n,
+        );
+      });
+    }
+    return { typing: median(typings), walking: median(walks), clicking };
   } finally {
     stop();
   }

@@ -6,19 +6,12 @@ import { median, timed } from './figures.mjs';
 import { floors } from './floors.mjs';
 
 const binaryPath = fileURLToPath(new URL('../bin/webskiff', import.meta.url));
+const ROWS = [50, 5000, 50_000];
 const patient = { timeoutMs: 120_000 };
 const text = 'tea for two '.repeat(167).slice(0, 2000);
 const bareEngine = fileURLToPath(new URL('bare-engine.mjs', import.meta.url));
 
-/** The next two run in the page. This one changes a cell of the table, and has the engine lay it out and paint it. */
-async function redraw() {
-  await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
-  const began = performance.now();
-  document.querySelector('td:nth-child(2)')?.replaceChildren(`${Math.floor(began) % 10}`);
-  await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
-  return performance.now() - began;
-}
-
+/** It runs in the page. */
 async function runTimers() {
   const began = performance.now();
   await new Promise((done) => {
@@ -59,7 +52,7 @@ async function loadTime(page, site, path) {
  */
 export async function growth(site, env) {
   const bare = await timersWithoutHooks(site, env);
-  const floor = await floors(site, env, text);
+  const floor = await floors(site, env, text, ROWS);
   const skiff = await Webskiff.start({ binaryPath, env });
   try {
     const page = await skiff.open(`${site}/small`);
@@ -79,7 +72,7 @@ export async function growth(site, env) {
       await page.open(`${site}/links/${count}`);
       figures[`Selectors of ${count} links, ms`] = await timed(3, () => page.snapshot({ selectors: true, ...patient }));
     }
-    for (const count of [50, 5000, 50_000]) {
+    for (const count of ROWS) {
       await page.open(`${site}/table/${count}`, patient);
       let outline = '';
       figures[`First look at ${count} rows, ms`] = await timed(1, async () => {
@@ -89,7 +82,7 @@ export async function growth(site, env) {
       figures[`Click in ${count} rows, ms`] = await timed(7, async (n) =>
         assert.match((await page.click(button, patient)).diff ?? '', new RegExp(`\\+ \\| Order 3 \\| ${n} `)),
       );
-      figures[`A frame with that change alone, ${count} rows, ms`] = await inPage(page, redraw);
+      figures[`That click, sent to the bare engine, ${count} rows, ms`] = floor.clicking[count] ?? NaN;
     }
     return figures;
   } finally {

@@ -28,7 +28,8 @@ export function unchangedReading(trusting: boolean): Reading | undefined {
   if (!kept || !(trusting || kept.isLarge)) return undefined;
   askAbout('listeners', []);
   const dirt = openDirt();
-  if (dirt?.count !== 0 || !new States(kept.isLarge).compare(kept.states, dirt)) return undefined;
+  if (dirt?.count !== 0 || !new States(kept.isLarge, { states: kept.states, dirt }).compare(kept.states, dirt))
+    return undefined;
   return dirt.count === 0 && bearingsOf(kept.reading) === kept.bearings ? kept.reading : undefined;
 }
 
@@ -44,7 +45,7 @@ function reachOf(dirt: Dirt): Reach | undefined {
 export function readKeeping(take: (earlier?: Earlier) => Reading, always: boolean): Reading {
   const [last, dirt] = [kept?.isLarge ? kept : undefined, takeDirt()];
   kept = undefined;
-  const states = last && new States(true);
+  const states = last && new States(true, dirt && { states: last.states, dirt });
   const stale = last && dirt && states?.compare(last.states, dirt) ? reachOf(dirt) : undefined;
   askAbout('listeners', stale?.whole ?? [document]);
   const listening = takeDirt();

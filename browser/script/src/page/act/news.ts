@@ -15,7 +15,8 @@ let told: Reading | undefined;
 export function compare(before: Reading, after: Reading, ignores?: (part: Box | Run) => boolean): Difference {
   const isShared = ({ source }: Box): boolean => before.boxes.get(source) === after.boxes.get(source);
   const style: Style = { format: 'outline', omitsSkipped: before.isSkim, ...(ignores && { ignores, isShared }) };
-  return difference(render(before, style), render(after, style));
+  const old = render(before, style);
+  return before === after ? { before: [], after: [] } : difference(old, render(after, style));
 }
 
 const isTicker = (part: Box | Run): boolean =>

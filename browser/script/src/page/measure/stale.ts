@@ -45,6 +45,9 @@ export function takeDirt(): Dirt | undefined {
   return taken;
 }
 
+export const movesElements = ({ addedNodes, removedNodes }: MutationRecord): boolean =>
+  [...addedNodes, ...removedNodes].some((node) => node instanceof Element);
+
 const after = (element: Element): Element | null => unshadowed(element).nextElementSibling;
 const words = (text: string | null): string[] => text?.split(/\s+/).filter(Boolean) ?? [];
 
@@ -136,8 +139,7 @@ export class Reach implements Staleness {
     for (const node of [target, record.previousSibling, record.nextSibling]) this.touch(node);
     for (const node of record.addedNodes) this.all(node);
     this.trait(parent, 'empty');
-    const hasMoved = [...record.addedNodes, ...record.removedNodes].some((node) => node instanceof Element);
-    if (!hasMoved || this.reordered.has(parent)) return;
+    if (!movesElements(record) || this.reordered.has(parent)) return;
     this.reordered.add(parent);
     for (const child of childElements(parent)) {
       if (this.depends(child, 'own', 'position')) this.all(child);

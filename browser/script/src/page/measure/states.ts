@@ -4,7 +4,7 @@ import { ask } from '../channel.ts';
 import { closest, matches, shadowRoots } from './dom.ts';
 import type { Trait } from './selectors.ts';
 import { forgetSheets, probes, sheetsIn } from './sheets.ts';
-import type { Dirt } from './stale.ts';
+import { type Dirt, movesElements } from './stale.ts';
 
 type Root = Document | ShadowRoot;
 
@@ -63,12 +63,16 @@ function surroundings(roots: Root[]): unknown[] {
 export class States {
   private readonly surroundings: unknown[];
   private readonly flags: Map<Element, number>;
+  private readonly fieldsByRoot: Map<Root, Element[]>;
   private readonly fields: Map<Element, string>;
   private readonly animations: Map<Animation, string>;
   private readonly probes: Set<Element>[];
 
-  /** `probing` is for a reading that will be kept in part. It needs the style sheets to be parsed. */
-  constructor(probing: boolean) {
+  /**
+   * `probing` is for a reading that will be kept in part. It needs the style sheets to be parsed.
+   * `since` has the states before, and what has happened after them. Unless elements came or went, it spares the search for fields.
+   */
+  constructor(probing: boolean, since?: { states: States; dirt: Dirt }) {
     const roots = [document, ...shadowRoots()];
     this.surroundings = surroundings(roots);
     this.flags = gather(
@@ -76,7 +80,9 @@ export class States {
       (root) => root.querySelectorAll(IN_A_STATE),
       (element) => STATES.reduce((flags, [state], i) => flags | (Number(matches(element, state)) << i), 0),
     );
-    this.fields = gather(roots, (root) => root.querySelectorAll(FIELDS), fieldState);
+    const known = since && !since.dirt.records.some(movesElements) ? since.states.fieldsByRoot : undefined;
+    this.fieldsByRoot = new Map(roots.map((root) => [root, known?.get(root) ?? [...root.querySelectorAll(FIELDS)]]));
+    this.fields = gather(roots, (root) => this.fieldsByRoot.get(root) ?? [], fieldState);
     this.animations = gather(
       roots,
       (root) => root.getAnimations(),

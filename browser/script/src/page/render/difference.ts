@@ -19,8 +19,9 @@ function withoutKept(before: Line[], after: Line[]): Difference {
 }
 
 export function difference(old: Line[], current: Line[]): Difference {
+  const most = Math.min(old.length, current.length);
   let [start, end] = [0, 0];
   while (isSame(old[start], current[start])) start++;
-  while (end < Math.min(old.length, current.length) - start && isSame(old.at(-1 - end), current.at(-1 - end))) end++;
+  while (end < most - start && isSame(old[old.length - 1 - end], current[current.length - 1 - end])) end++;
   return withoutKept(old.slice(start, old.length - end), current.slice(start, current.length - end));
 }
