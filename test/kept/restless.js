@@ -81,6 +81,7 @@ const CHANGES = {
   listen: () => any('h3, tbody, ul, .note, #log').addEventListener(pick(['click', 'mouseover']), () => {}),
   label: () => any('.body').insertAdjacentHTML('beforeend', `<label for=far>${word()}</label>`),
   scroll: () => scrollTo(0, random(document.body.scrollHeight)),
+  reveal: () => any('.entry').scrollIntoView(),
   pane: () => any('.pane').scrollTo(0, random(1000)),
   dialog: () => (any('dialog').open ? any('dialog').close() : any('dialog').showModal()),
   popover: () => any('[popover]').togglePopover(),

@@ -10,8 +10,8 @@ const ids = new WeakMap<Source, [kept: number, full: number]>();
 
 function textsOf(reading: Reading): string[] {
   const places = new Map(reading.controls.map(({ id }, place) => [id, place]));
-  const textOf = ({ spans, key }: Line): string =>
-    `${spans.map((span) => (span.id ? `[${places.get(span.id)} ${wordsIn(span)}]` : span.text)).join('')} (${key})`;
+  const textOf = ({ spans, key, offscreen }: Line): string =>
+    `${spans.map((span) => (span.id ? `[${places.get(span.id)} ${wordsIn(span)}]` : span.text)).join('')} (${key}${offscreen ? ', off the screen' : ''})`;
   return render(reading, { format: 'outline' }).map(textOf);
 }
 
