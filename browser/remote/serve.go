@@ -93,7 +93,7 @@ func (s *server) handle(ctx context.Context, request rpcclient.Message) {
 	if params == nil {
 		params = json.RawMessage("{}")
 	}
-	if request.ID == nil || request.Method == "" {
+	if !request.IsRequest() {
 		var target cancellation
 		if request.Method == rpcclient.CancelMethod && json.Unmarshal(params, &target) == nil {
 			if cancel, ok := s.cancels.Load(string(target.ID)); ok {

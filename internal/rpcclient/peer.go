@@ -18,6 +18,9 @@ type Message struct {
 	Error  *jsonrpc2.Error `json:"error"`
 }
 
+// IsRequest reports whether the message wants a reply.
+func (m Message) IsRequest() bool { return m.Method != "" && m.ID != nil && string(m.ID) != "null" }
+
 type outgoing struct {
 	ID      any             `json:"id,omitempty"`
 	Method  string          `json:"method,omitempty"`

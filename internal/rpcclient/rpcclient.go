@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"strconv"
 	"sync"
 	"sync/atomic"
 
@@ -23,7 +22,7 @@ var ErrDisconnected = errors.New("the connection ended")
 type Client struct {
 	peer   *Peer
 	lastID atomic.Uint64
-	// waiting has a channel for each call's reply, by its id as text.
+	// waiting has a channel for each call's reply, by its id. That is a float, as some languages write 1 as 1.0.
 	waiting sync.Map
 }
 
@@ -37,7 +36,9 @@ func New(conn transport.Conn, notified Notified) *Client {
 	go c.peer.Listen(func(message Message) {
 		if message.Method == "" {
 			// The reply to a cancelled call finds nobody waiting.
-			if replies, ok := c.waiting.LoadAndDelete(string(message.ID)); ok {
+			var id float64
+			_ = json.Unmarshal(message.ID, &id)
+			if replies, ok := c.waiting.LoadAndDelete(id); ok {
 				replies.(chan Message) <- message
 			}
 		} else if notified != nil && message.Params != nil {
@@ -54,9 +55,8 @@ func (c *Client) Call(ctx context.Context, method string, params, result any) er
 		return err
 	}
 	id, replies := c.lastID.Add(1), make(chan Message, 1)
-	key := strconv.FormatUint(id, 10)
-	c.waiting.Store(key, replies)
-	defer c.waiting.Delete(key)
+	c.waiting.Store(float64(id), replies)
+	defer c.waiting.Delete(float64(id))
 	if err := c.peer.send(outgoing{ID: id, Method: method, Params: params}); errors.Is(err, transport.ErrTooLarge) {
 		return err
 	} else if err != nil {

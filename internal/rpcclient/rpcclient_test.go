@@ -36,7 +36,7 @@ func TestRepliesFindTheirCallsAfterEarlierNotifications(t *testing.T) {
 	var heard, first string
 	client := New(near, func(method string, params json.RawMessage) { heard = method + string(params) })
 	one, two := call(t.Context(), t, client, far, &first), call(t.Context(), t, client, far, nil)
-	say(t, far, `{"id":9,"result":0}`, `{"id":2,"error":{"code":3,"message":"gone"}}`, `{"method":"event","params":[1]}`, `{"id": 1 ,"result":"kettle"}`)
+	say(t, far, `{"id":9,"result":0}`, `{"id":2,"error":{"code":3,"message":"gone"}}`, `{"method":"event","params":[1]}`, `{"id":1.0,"result":"kettle"}`)
 	_ = far.Close()
 	if err := <-one; err != nil || first != "kettle" || heard != "event[1]" {
 		t.Errorf("got %q after %q: %v", first, heard, err)

@@ -77,6 +77,8 @@ func (f *form) setField(c tab.Call, field schema.FormField) error {
 	}
 	var planned plan
 	told := a.outcome.Message
+	a.outcome.Message = ""
+	defer func() { a.outcome.Message = strings.TrimSpace(told + " " + a.outcome.Message) }()
 	switch checked := field.Checked(); {
 	case target.Facts.Checked == nil:
 		planned, err = a.planEntry(c, target, params, nil)
@@ -85,7 +87,7 @@ func (f *form) setField(c tab.Call, field schema.FormField) error {
 	default:
 		a.recorder.Recast(schema.PageClick.Method, schema.ClickParams{TargetParams: aimed, Checked: checked})
 		planned, err = a.planToggle(target, plainClick, *checked)
-		a.outcome.Message = told
+		a.outcome.Message = ""
 	}
 	if err == nil {
 		err = a.step(c, planned)
@@ -95,9 +97,8 @@ func (f *form) setField(c tab.Call, field schema.FormField) error {
 	}
 	f.set = append(f.set, target)
 	// With several fields, a remark must say which one it is about.
-	if remark := strings.TrimSpace(strings.TrimPrefix(a.outcome.Message, told)); remark != "" {
-		a.outcome.Message, a.outcome.Value = told, nil
-		a.note(fmt.Sprintf("%s: %s", target.Label, remark))
+	if remark := a.outcome.Message; remark != "" {
+		a.outcome.Message, a.outcome.Value = fmt.Sprintf("%s: %s", target.Label, remark), nil
 	}
 	return nil
 }

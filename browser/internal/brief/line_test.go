@@ -36,6 +36,15 @@ func TestSignsAreKnownByTheirKind(t *testing.T) {
 	}
 }
 
+func TestTheControlsThatARowLostKeepTheirNamesApart(t *testing.T) {
+	button := func(id int) pagewire.Span { return pagewire.Span{Kind: pagewire.MarkSpan, ID: id} }
+	old := lineOf(pagewire.RowLine, prose("Order 3"), bar, button(3), prose("Edit"), bar, button(4), prose("Delete"), bar, prose("paid"))
+	lost, shrank := narrowed(old, lineOf(pagewire.RowLine, prose("Order 3"), bar, bar, bar, prose("paid")))
+	if got := gist(lost); !shrank || got != "Edit Delete" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestOnlyARowOfOurBarsSaysNothing(t *testing.T) {
 	if !lineOf(pagewire.RowLine, bar, bar).saysNothing() {
 		t.Error("an empty row is kept")

@@ -83,6 +83,10 @@ func narrowed(old, now Line) (line Line, shrank bool) {
 			shift, shrank = shift+1, false
 		} else {
 			lost, shrank = append(lost, before[at].spans...), shrank && before[at].isControl
+			// The space after a cell's last name is its bar's.
+			if at+1 < len(before) && before[at+1].spans[0].Kind == pagewire.BarSpan {
+				lost = append(lost, pagewire.Span{Text: " "})
+			}
 			wasControl := before[at].isControl
 			if at, shift = min(at+shift, len(after)-1), shift-1; wasControl {
 				continue

@@ -175,11 +175,11 @@ func verdictOn(c tab.Call, method *schema.Method, before string, result any, err
 func (s *session) Found(c tab.Call, target pagewire.Facts) {
 	var name strings.Builder
 	for _, span := range target.Label {
-		if span.IsPageText() && span.Kind != pagewire.ValueSpan {
+		if span.IsWording() && span.Kind != pagewire.ValueSpan && span.Kind != pagewire.EqualsSpan {
 			name.WriteString(span.Text)
 		}
 	}
-	s.steps.noteTarget(c.Tab, s.clip(strings.Trim(name.String(), " :"), maxDetail), target.Password)
+	s.steps.noteTarget(c.Tab, s.clip(strings.Trim(name.String(), " :|"), maxDetail), target.Password)
 }
 
 // Aimed implements [tab.Audience].

@@ -51,7 +51,8 @@ export function move(box: Box, by: Shift): void {
 }
 
 export function isWithin({ rect }: Box, { x, y }: Shift, clip: Rect): boolean {
-  const { left, top, right, bottom } = rect as Rect;
+  if (!rect) return false;
+  const { left, top, right, bottom } = rect;
   return (
     left + x >= clip.left - 1 && top + y >= clip.top - 1 && right + x <= clip.right + 1 && bottom + y <= clip.bottom + 1
   );

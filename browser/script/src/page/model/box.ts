@@ -150,8 +150,8 @@ export interface Memo {
   words?: string;
   /** All the texts and names that a search could compare in it. */
   sayings?: string;
-  /** Its outline, as it is at one depth of lists, and at one place on the screen or off it. */
-  outline?: { lines: Line[]; depth: number; rect: Rect | undefined };
+  /** Its outline, as it is at one depth of lists, and at one place in or beside the area that shows. */
+  outline?: { lines: Line[]; depth: number; rect: Rect | undefined; screen: Rect };
 }
 
 export function memoOf(box: Box): Memo {
@@ -303,6 +303,9 @@ export const isRepeated = (box: Box): boolean => areAlike(box, sibling(box, -1))
 
 export const widthOf = (box: Box | undefined): number => (box?.rect ? box.rect.right - box.rect.left : 0);
 export const heightOf = (box: Box | undefined): number => (box?.rect ? box.rect.bottom - box.rect.top : 0);
+
+export const isSameRect = (a: Rect, b: Rect): boolean =>
+  a.left === b.left && a.top === b.top && a.right === b.right && a.bottom === b.bottom;
 
 export const isOutside = (rect: Rect, area: Rect): boolean =>
   rect.right <= area.left || rect.left >= area.right || rect.bottom <= area.top || rect.top >= area.bottom;

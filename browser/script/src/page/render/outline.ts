@@ -14,6 +14,7 @@ import {
   isPopup,
   isRegion,
   isRepeated,
+  isSameRect,
   memoOf,
   partsIn,
   type Reading,
@@ -28,7 +29,7 @@ import { loosely, shorten, tidy } from '../model/text.ts';
 import { codeIn } from './code.ts';
 import { BAR, BULLET, EQUALS, LineWriter, mark, own, words } from './lines.ts';
 import { escapeBars, markOf, optionList, shownName, wordsIn } from './marks.ts';
-import { headingLevel, isWeek, type Place, placeIn, wholePage } from './place.ts';
+import { headingLevel, isWeek, type Place, placeIn, staysOffscreen, wholePage } from './place.ts';
 
 export interface Style {
   format: 'outline' | 'markdown' | 'text';
@@ -108,7 +109,8 @@ class Renderer {
 
   /** Whether a box fills lines of its own, which nothing around it alters. */
   private standsAlone(box: Box): boolean {
-    if (!this.isPlain || this.out.flat > 0 || (box.layout !== 'block' && box.layout !== 'row')) return false;
+    if (!this.isPlain || !box.rect || this.out.flat > 0 || (box.layout !== 'block' && box.layout !== 'row'))
+      return false;
     this.out.end();
     const isAltered = this.muted || this.ignored || this.folded || this.struck || this.inControl || this.inRow;
     return !isAltered && box.parent?.tag !== 'ol' && this.out.isAtStart && this.style.isShared?.(box) !== false;
@@ -118,14 +120,19 @@ class Renderer {
   private remembered(box: Box): void {
     const { out, listDepth: depth } = this;
     const memo = memoOf(box);
-    const rect = box.rect && isOutside(box.rect, this.reading.viewport) ? undefined : box.rect;
-    if (memo.outline?.depth === depth && memo.outline.rect === rect) {
-      for (const line of memo.outline.lines) out.lines.push(line);
+    const { rect } = box;
+    const { screen } = this.place;
+    const known = memo.outline?.depth === depth ? memo.outline : undefined;
+    const isInPlace = known && known.rect === rect && isSameRect(known.screen, screen);
+    if (known && (isInPlace || staysOffscreen(box, known.lines, screen))) {
+      known.rect = rect;
+      known.screen = screen;
+      for (const line of known.lines) out.lines.push(line);
       return;
     }
     const start = out.lines.length;
     this.write(box);
-    if (out.isAtStart && !this.style.ignores) memo.outline = { lines: out.lines.slice(start), depth, rect };
+    if (out.isAtStart && !this.style.ignores) memo.outline = { lines: out.lines.slice(start), depth, rect, screen };
   }
 
   private write(box: Box): void {
