@@ -1,7 +1,7 @@
 package webkitgtk
 
-// lateCollection puts off the collector's timers while a page is busy, and then hands them to an observer
-// of the run loop. GLib's loop never calls that, so the timers stop for good, and no old page is freed.
+// lateCollection puts off collecting garbage while a page is busy. In WebKitGTK 2.50, a collection that is
+// put off for too long is never taken up again, and from then on no old page is freed.
 const lateCollection = "OpportunisticSweepingAndGarbageCollection"
 
 func configure(settings ptr, userAgent string) {
