@@ -274,6 +274,7 @@ class Walker {
     const text = generatedText(element, pseudo, box.chars === 0 && !element.firstElementChild);
     if (!text) return;
     append(box, { text, source: element, unseen: box.onHover, rect: box.rect });
+    // They would lack this text.
     box.parts = undefined;
   }
 
