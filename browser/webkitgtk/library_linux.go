@@ -121,13 +121,6 @@ var c struct {
 	WebkitPrintOperationPrint                    func(ptr)
 	WebkitPrintOperationSetPrintSettings         func(operation, settings ptr)
 
-	WebkitFeatureGetIdentifier      func(ptr) string
-	WebkitFeatureListGet            func(list ptr, index int) ptr
-	WebkitFeatureListGetLength      func(ptr) int
-	WebkitFeatureListUnref          func(ptr)
-	WebkitSettingsGetAllFeatures    func() ptr
-	WebkitSettingsSetFeatureEnabled func(settings, feature ptr, enabled bool)
-
 	WebkitResponsePolicyDecisionGetResponse             func(ptr) ptr
 	WebkitResponsePolicyDecisionIsMainFrameMainResource func(ptr) bool
 	WebkitResponsePolicyDecisionIsMimeTypeSupported     func(ptr) bool

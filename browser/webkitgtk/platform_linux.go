@@ -116,6 +116,10 @@ func (p *platform) setEnvironment(authority string) error {
 		// The display has no GPU, and painting in software is faster than emulating one.
 		"GDK_GL":                          "disable",
 		"WEBKIT_DISABLE_COMPOSITING_MODE": "1",
+		// Only a full collection frees old pages, and after one that frees nothing JavaScriptCore makes no more
+		// of them. So every collection is full, and as those cost more, its timers make one every few seconds at most.
+		"JSC_useGenerationalGC":            "0",
+		"JSC_collectionTimerMaxPercentCPU": "0.003",
 	} {
 		if err := os.Setenv(name, value); err != nil {
 			return err

@@ -28,7 +28,13 @@ func (s *storage) newView(host *webkit.View, members *family, property string, v
 	members.views = append(members.views, v)
 	v.web = c.GObjectNew(c.WebkitWebViewGetType(), property, value, "user-content-manager", members.content, 0)
 	s.platform.views[v.web] = v
-	configure(c.WebkitWebViewGetSettings(v.web), cmp.Or(host.Emulation.UserAgent, host.Options.UserAgent))
+	settings := c.WebkitWebViewGetSettings(v.web)
+	c.GObjectSet(settings, "enable-smooth-scrolling", 0, 0)
+	c.GObjectSet(settings, "enable-page-cache", 0, 0)
+	c.GObjectSet(settings, "javascript-can-open-windows-automatically", 1, 0)
+	if agent := cmp.Or(host.Emulation.UserAgent, host.Options.UserAgent); agent != "" {
+		c.WebkitSettingsSetUserAgent(settings, agent)
+	}
 	v.connectSignals()
 
 	const toplevel = 0

@@ -66,7 +66,7 @@ async function walk(page, pages, afterPage = () => {}) {
   }
 }
 
-/** A page with work due at every moment is never idle enough for an engine that puts off collecting garbage. */
+/** A page that is busy and keeps all that it makes. A collection that frees nothing may be an engine's last. */
 const BUSY_SPELL = `new Promise((resolve) => {
   const end = Date.now() + 3000;
   window.kept = [];
@@ -127,7 +127,7 @@ for (const engine of ENGINES) {
       return Math.round(memoryOf(processesOf(`WEBSKIFF_DIR=${dir}`)));
     };
     const before = await next(3);
-    // A spell matters only if a collection falls due in it, which about every second one does.
+    // A spell matters only if a collection falls due in it, so there are several.
     for (let spell = 0; spell < 5; spell++) {
       await page.eval(BUSY_SPELL);
       const after = await next(60);
