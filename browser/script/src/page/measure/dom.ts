@@ -10,9 +10,12 @@ function getterOf<T, K extends keyof T>(prototype: T, name: K): (owner: T) => T[
 export const firstChildOf = getterOf(Node.prototype, 'firstChild');
 export const nextSiblingOf = getterOf(Node.prototype, 'nextSibling');
 export const previousSiblingOf = getterOf(Node.prototype, 'previousSibling');
+export const firstElementOf = getterOf(Element.prototype, 'firstElementChild');
 const parentNodeOf = getterOf(Node.prototype, 'parentNode');
 const openRootOf = getterOf(Element.prototype, 'shadowRoot');
 const { getAttribute, getAttributeNames, getBoundingClientRect, matches: matchesSelector } = Element.prototype;
+const typeOf = getterOf(Node.prototype, 'nodeType');
+export const isElement = (node: Node): node is Element => typeOf(node) === 1;
 export const tagOf = getterOf(Element.prototype, 'localName');
 export const matches = (element: Element, selector: string): boolean => matchesSelector.call(element, selector);
 export const attributeOf = (element: Element, name: string): string | null => getAttribute.call(element, name);
@@ -31,16 +34,14 @@ export const unshadowed = <T extends Element>(element: T): T =>
 /** All but the long ones that only say how to draw. */
 export function attributesOf(element: Element): Markup['attributes'] {
   const all: Markup['attributes'] = {};
-  for (const name of getAttributeNames.call(element))
+  const names = getAttributeNames.call(element);
+  for (let i = 0, name = names[0]; name; name = names[++i])
     if (name !== 'style' && name !== 'd') all[name] = getAttribute.call(element, name) ?? '';
   return all;
 }
 
-export function rectOf(part: Element | Range): Rect {
-  const { left, top, right, bottom } =
-    part instanceof Range ? part.getBoundingClientRect() : getBoundingClientRect.call(part);
-  return { left, top, right, bottom };
-}
+export const edgesOf = ({ left, top, right, bottom }: DOMRect): Rect => ({ left, top, right, bottom });
+export const rectOf = (element: Element): Rect => edgesOf(getBoundingClientRect.call(element));
 
 /** The element that was measured. */
 export const elementOf = ({ source }: Markup): Element => source as Element;
@@ -80,9 +81,14 @@ function childNodes(parent: Node): Node[] {
   return children;
 }
 
-export function composedChildren(element: Element): Node[] {
-  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
-  return assigned.length > 0 ? assigned : childNodes(shadowOf(element) ?? element);
+/** A caller that knows the element's tag and shadow root spares asking for them. */
+export function composedChildren(
+  element: Element,
+  tag = tagOf(element),
+  holder: Node = shadowOf(element) ?? element,
+): Node[] {
+  const assigned = tag === 'slot' && element instanceof HTMLSlotElement && element.assignedNodes();
+  return assigned && assigned.length > 0 ? assigned : childNodes(holder);
 }
 
 function slotOf(node: Node): HTMLSlotElement | undefined {

@@ -6,7 +6,7 @@ import { attributeOf, attributesOf, composedChildren, matches, rootOf, tagOf } f
 
 const MAX_LABELS = 10;
 const NOT_LABEL_TEXT = /^(script|style|select|textarea|input|template)$/;
-const LABELABLE = /^(input|select|textarea|button)$/;
+const LABELABLE = new Set(['input', 'select', 'textarea', 'button']);
 
 /** Fields that hold a password, or did until a "show" button changed their type. */
 const passwordFields = new WeakSet<Element>();
@@ -66,7 +66,7 @@ function optionsOf(field: Element): string[] | undefined {
 
 function fieldOf(element: Element, { tag, attributes }: Markup): Field | undefined {
   if (tag === 'video' || tag === 'audio') return { type: 'media', playing: !(element as HTMLMediaElement).paused };
-  const isNative = tag !== 'button' && LABELABLE.test(tag) && element instanceof HTMLElement;
+  const isNative = tag !== 'button' && LABELABLE.has(tag) && element instanceof HTMLElement;
   if (!isNative)
     return (tag === 'body' || 'contenteditable' in attributes) && isEditor(element)
       ? { type: 'editor', value: rawValue(element) }
@@ -108,7 +108,7 @@ export class Fields {
 
   /** Adds to an element's markup what only the engine knows. */
   complete<T extends Markup>(markup: T, element: Element): T {
-    const isLabelable = LABELABLE.test(markup.tag);
+    const isLabelable = LABELABLE.has(markup.tag);
     const field = fieldOf(element, markup);
     if (field) markup.field = field;
     if (isLabelable || markup.tag.includes('-')) markup.disabled ||= matches(element, ':disabled');

@@ -8,10 +8,11 @@ import { tagOf } from './dom.ts';
 export type FrameElement = HTMLIFrameElement | HTMLFrameElement | HTMLObjectElement;
 
 export const token = crypto.getRandomValues(new BigUint64Array(1)).join('');
+const FRAMES = new Set(['iframe', 'frame', 'object']);
 const tokens = new WeakMap<MessageEventSource, string>();
 
-export function isFrame(element: Element): element is FrameElement {
-  return /^(iframe|frame|object)$/.test(tagOf(element)) && (element as FrameElement).contentWindow !== null;
+export function isFrame(element: Element, tag = tagOf(element)): element is FrameElement {
+  return FRAMES.has(tag) && (element as FrameElement).contentWindow !== null;
 }
 
 /** The token of the document in a frame, or '' if none has spoken. */

@@ -28,6 +28,8 @@ export function revealsOnScroll(box: Box, style: CSSStyleDeclaration): boolean {
   return rectOf(elementOf(box)).top >= innerHeight;
 }
 
+const MASK = /^inset\((50|100)%\)$|^circle\(0(px|%)/;
+
 function isClippedAway(clip: string): boolean {
   const edges = clip.match(/-?[\d.]+/g)?.map(Number);
   const [top = 0, right = 0, bottom = 0, left = 0] = edges ?? [];
@@ -38,7 +40,7 @@ function isClippedAway(clip: string): boolean {
 export function presenceOf(box: Box, style: CSSStyleDeclaration, transform: string): Presence {
   if (style.opacity === '0' && !revealsOnScroll(box, style)) return 'transparent';
   if (transform !== 'none' && /^matrix\((0, 0,|[^,]+, [^,]+, 0, 0,)/.test(transform)) return 'collapsed';
-  if (box.layout !== 'inline' && /^inset\((50|100)%\)$|^circle\(0(px|%)/.test(style.clipPath)) return 'masked';
+  if (box.layout !== 'inline' && MASK.test(style.clipPath)) return 'masked';
   return (box.placed === 'absolute' || box.placed === 'fixed') && isClippedAway(style.clip) ? 'masked' : 'shown';
 }
 
@@ -57,7 +59,7 @@ export function documentAfter(element: Element, rect: Rect): Clip | undefined {
   return isOutside(rect, reach) ? reach : undefined;
 }
 
-export const isTransparent = (color: string): boolean => /^rgba\(.*, 0\)$/.test(color);
+export const isTransparent = (color: string): boolean => color.endsWith(', 0)') && color.startsWith('rgba(');
 
 /** Text that is pushed far aside or drawn in no colour, usually to make room for a picture. */
 export function isInkless(element: Element, style: CSSStyleDeclaration): boolean {

@@ -4,7 +4,20 @@ import { Listens } from '../../link.ts';
 import { listensFor } from '../channel.ts';
 import { append, type Box, heightOf, isOutside, type Measured, newBox, type Run, widthOf } from '../model/box.ts';
 import { dependOn, Entangled } from '../model/ties.ts';
-import { attributesOf, composedChildren, matches, rectOf, shadowOf, tagOf, unshadowed, viewport } from './dom.ts';
+import {
+  attributesOf,
+  composedChildren,
+  edgesOf,
+  firstChildOf,
+  firstElementOf,
+  isElement,
+  matches,
+  rectOf,
+  shadowOf,
+  tagOf,
+  unshadowed,
+  viewport,
+} from './dom.ts';
 import { Fields, submitButtonOf } from './fields.ts';
 import { isFrame, tokenOf } from './frames.ts';
 import { generatedText } from './generated.ts';
@@ -43,17 +56,22 @@ const NEVER_SHOWN = new Set(
 const OPAQUE = new Set('select textarea input iframe video audio progress meter img embed'.split(' '));
 /** A page lays these, transparent, over a styled stand-in. */
 const OVERLAID = new Set(['input', 'select', 'textarea']);
+/** Each has a fact of its own. Asking every element for its class costs more than asking for its tag. */
+const DESCRIBED = new Set('a area svg form embed object label'.split(' '));
 const CODE = new Set(['pre', 'code', 'kbd', 'samp']);
 const PRESSABLE = 'button, [role=button], a[href]:not([href^="#"]), a[href="#"], [onclick]';
-const INLINE_HANDLERS = Object.entries({
-  onclick: Listens.click,
-  ondblclick: Listens.double,
-  onmousedown: Listens.press,
-  oncontextmenu: Listens.menu,
-  ondrop: Listens.drop,
-  onmouseover: Listens.hover,
-  onmouseenter: Listens.hover,
-});
+const CELLS = new Set(['cell', 'gridcell', 'columnheader', 'rowheader']);
+const INLINE_HANDLERS = new Map(
+  Object.entries({
+    onclick: Listens.click,
+    ondblclick: Listens.double,
+    onmousedown: Listens.press,
+    oncontextmenu: Listens.menu,
+    ondrop: Listens.drop,
+    onmouseover: Listens.hover,
+    onmouseenter: Listens.hover,
+  }),
+);
 
 export interface Options {
   /** Measure every box and text, as a reading of the viewport needs. */
@@ -86,8 +104,7 @@ interface Context {
 
 function layoutOf({ tag, role, placed }: Box, display: string, inRow: boolean): Box['layout'] {
   if (tag === 'tr' || role === 'row' || (display === 'table-row' && tag !== 'li')) return 'row';
-  if (tag === 'td' || tag === 'th' || display === 'table-cell' || /^(cell|gridcell|columnheader|rowheader)$/.test(role))
-    return 'cell';
+  if (tag === 'td' || tag === 'th' || display === 'table-cell' || CELLS.has(role)) return 'cell';
   if (tag === 'text') return 'spaced';
   if (display === 'inline' || display === 'contents' || display.startsWith('ruby')) return 'inline';
   return inRow || placed === 'absolute' || display === 'none' || display.startsWith('inline') ? 'spaced' : 'block';
@@ -99,11 +116,11 @@ const isValueCarrier = (element: Element): boolean =>
 
 /** Asking for generated text is slow. It is nearly always on an element that a selector can single out. */
 function mayGenerate({ attributes, layout }: Box, element: Element): boolean {
-  if (element.firstElementChild && !(element.firstChild instanceof Text && element.firstChild.data.trim()))
-    return false;
-  if (layout === 'cell' || !element.firstChild) return true;
-  for (const name in attributes) if (name === 'class' || name.startsWith('data-')) return true;
-  return false;
+  const first = firstChildOf(element);
+  if (!first) return true;
+  let isMarked = layout === 'cell';
+  for (const name in attributes) isMarked ||= name === 'class' || name.startsWith('data-');
+  return isMarked && (!firstElementOf(element) || (first instanceof Text && first.data.trim() !== ''));
 }
 
 /** What may come out otherwise at any reading, with no change in or near it. */
@@ -131,10 +148,10 @@ class Walker {
     if (NEVER_SHOWN.has(tag)) return undefined;
     const style = getComputedStyle(element);
     const { display, position, cursor } = style;
-    const mayShowOnHover = (): boolean => !!parent?.visible && !outer.undrawn && this.showsOnHover(element, style);
+    const isInSight = parent?.visible && !outer.undrawn;
     let { undrawn } = outer;
     if (display === 'none') {
-      if (!mayShowOnHover()) return this.hidden(tag, parent);
+      if (!isInSight || !this.showsOnHover(element, style)) return this.hidden(tag, parent);
       undrawn = 'onHover';
     }
 
@@ -148,7 +165,12 @@ class Walker {
     const isOverlaid = presence === 'transparent' && OVERLAID.has(tag) && !isValueCarrier(element);
     const isVisible = style.visibility === 'visible';
     if (presence === 'masked') undrawn = 'masked';
-    else if ((!isVisible || (presence === 'transparent' && !isOverlaid)) && !undrawn && mayShowOnHover())
+    else if (
+      (!isVisible || (presence === 'transparent' && !isOverlaid)) &&
+      !undrawn &&
+      isInSight &&
+      this.showsOnHover(element, style)
+    )
       undrawn = 'onHover';
     else if (presence === 'transparent' && outer.inButton && !isOverlaid) undrawn = 'masked';
     else if (presence !== 'shown' && !isOverlaid) return this.hidden(tag, parent);
@@ -175,7 +197,10 @@ class Walker {
     this.describe(box, element);
     if (box.field && (isOverlaid || isTransparent(style.color))) box.field.inkless = true;
     if (hasBox && !undrawn) this.place(box, element, style, context, position === 'relative' || transform !== 'none');
-    if (position !== 'static' || transform !== 'none') [context.placedClip, context.container] = [context.clip, box];
+    if (position !== 'static' || transform !== 'none') {
+      context.placedClip = context.clip;
+      context.container = box;
+    }
 
     const counted = this.nodes;
     this.fill(box, element, style, context);
@@ -208,8 +233,9 @@ class Walker {
   private describe(box: Box, element: Element): void {
     const { tag, attributes } = box;
     box.listens = listensFor(element);
-    for (const [name, flag] of INLINE_HANDLERS) if (name in attributes) box.listens |= flag;
+    for (const name in attributes) box.listens |= INLINE_HANDLERS.get(name) ?? 0;
     this.fields.complete(box, element);
+    if (!DESCRIBED.has(tag)) return;
     if (element instanceof HTMLAnchorElement || element instanceof HTMLAreaElement)
       box.address = element.href || undefined;
     else if (tag === 'svg') box.title = element.querySelector(':scope > title')?.textContent ?? undefined;
@@ -245,10 +271,10 @@ class Walker {
   }
 
   private fill(box: Box, element: Element, style: CSSStyleDeclaration, context: Context): void {
-    if (isFrame(element)) {
+    if (isFrame(element, box.tag)) {
       box.visible &&= element.clientWidth > 1 && element.clientHeight > 1;
       box.token = tokenOf(element);
-    } else if (element instanceof HTMLImageElement && element.useMap && box.visible) {
+    } else if (box.tag === 'img' && element instanceof HTMLImageElement && element.useMap && box.visible) {
       for (const area of areasOf(element)) {
         const region = newBox(area, 'area', attributesOf(area));
         this.describe(region, area);
@@ -259,7 +285,7 @@ class Walker {
       if (box.visible && element.firstElementChild)
         this.children(box, element, style, { ...context, undrawn: 'fallback' });
     } else if (!OPAQUE.has(box.tag) && (box.layout === 'inline' || style.contentVisibility !== 'hidden')) {
-      const generates = box.visible && !(element instanceof SVGElement) && mayGenerate(box, element);
+      const generates = box.visible && mayGenerate(box, element) && !(element instanceof SVGElement);
       if (generates) this.generate(box, element, '::before');
       this.children(box, element, style, context);
       // A control with no words of its own may get them from a style sheet.
@@ -271,7 +297,7 @@ class Walker {
   }
 
   private generate(box: Box, element: Element, pseudo: '::before' | '::after'): void {
-    const text = generatedText(element, pseudo, box.chars === 0 && !element.firstElementChild);
+    const text = generatedText(element, pseudo, box.chars === 0 && !firstElementOf(element));
     if (!text) return;
     append(box, { text, source: element, unseen: box.onHover, rect: box.rect });
     // They would lack this text.
@@ -285,22 +311,22 @@ class Walker {
     }
     const root = shadowOf(element);
     if (root) this.options.onRoot?.(root);
-    const isClosed = element instanceof HTMLDetailsElement && !element.open;
+    const isClosed = box.tag === 'details' && element instanceof HTMLDetailsElement && !element.open;
     let look: Pick<Run, 'verbatim' | 'code' | 'unseen'> | false | undefined;
     let inkless: boolean | undefined;
     const earlier = context.undrawn ? undefined : context.earlier;
     const stretches = earlier && keptStretches(element, context.clip, earlier);
-    const nodes = stretches ? nodesAround(element, stretches) : composedChildren(element);
-    const kept = earlier ? keptChildren(element, nodes, context.clip, earlier, stretches) : [];
+    const nodes = stretches ? nodesAround(element, stretches) : composedChildren(element, box.tag, root ?? element);
+    const kept = earlier ? keptChildren(element, nodes, context.clip, earlier, stretches) : undefined;
     const skimmer = this.options.skimmer?.thins(box) ? this.options.skimmer : undefined;
     for (let i = 0, node = nodes[0]; node; node = nodes[++i]) {
       if (this.isFull(box, node)) return;
-      const same = kept[i];
+      const same = kept?.[i];
       if (same && this.nodes + same.nodes < MAX_NODES - CUT_SLACK) {
         this.nodes += same.nodes;
         for (const child of same.isStretch ? same.children : [same]) append(box, child);
       } else if (same?.isStretch) throw new Entangled();
-      else if (node instanceof Element) {
+      else if (isElement(node)) {
         const isLeftOut = (isClosed && tagOf(node) !== 'summary') || skimmer?.skip(node, box);
         const child = isLeftOut ? undefined : this.box(node, box, context);
         if (child) append(box, child);
@@ -339,14 +365,15 @@ class Walker {
     const isSpoken =
       !box.visible && (context.undrawn === 'masked' || !!context.clip.spoken) && style.visibility === 'visible';
     if (style.fontSize === '0px' || (!box.visible && !isSpoken)) return false;
-    const verbatim = /^(pre|break-spaces)/.test(style.whiteSpace);
+    const { whiteSpace } = style;
+    const verbatim = whiteSpace.startsWith('pre') || whiteSpace.startsWith('break-spaces');
     const code = context.code || (verbatim && style.fontFamily.includes('monospace'));
     return { verbatim, code, unseen: isSpoken || box.onHover };
   }
 
   private rectOfText(text: Text): Run['rect'] {
     this.range.selectNodeContents(text);
-    return rectOf(this.range);
+    return edgesOf(this.range.getBoundingClientRect());
   }
 
   /** Counts a node, and marks the cut at the first that is one too many. */

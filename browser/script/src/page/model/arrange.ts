@@ -1,6 +1,6 @@
 // Puts boxes in the order in which they show, where the markup has another.
 
-import { append, type Box, childBoxes, heightOf, isBox, partsIn, type Rect, visit } from './box.ts';
+import { append, type Box, childBoxes, heightOf, isBox, partsIn, type Rect, type Run, visit } from './box.ts';
 import { tie } from './ties.ts';
 
 /** A pane has to be this many times longer than what is drawn in it to count as a virtual list. */
@@ -9,7 +9,8 @@ const LEAST_ROWS = 4;
 /** Less empty room than this, in pixels, may be margins. */
 const LEAST_UNDRAWN = 400;
 
-const isGrid = ({ role, tag }: Box): boolean => /^(grid|treegrid|table)$/.test(role) || tag === 'table';
+const isGrid = ({ role, tag }: Box): boolean =>
+  tag === 'table' || role === 'table' || role === 'grid' || role === 'treegrid';
 const hasOwnText = (box: Box): boolean => box.children.some((child) => !isBox(child) && child.text.trim() !== '');
 const rectOf = (box: Box): Rect => box.rect as Rect;
 
@@ -27,10 +28,9 @@ function liesInOrder(list: Box): boolean {
 
 /** Lists that recycle or sort their rows move them on the screen, and leave the markup as it was. */
 function sortChildren(box: Box): void {
-  if (box.children.length < 2 || (box.parts?.some((part) => isBox(part) && part.isStretch) && liesInOrder(box))) return;
+  if (box.parts?.some((part) => isBox(part) && part.isStretch) && liesInOrder(box)) return;
   const parts = childBoxes(box);
-  const [first] = parts;
-  if (!first?.rect || parts.length < 2) return;
+  const first = parts[0] as Box;
   const [along, level] = first.layout === 'cell' ? (['left', 'top'] as const) : (['top', 'left'] as const);
   const isInLine = (part: Box): boolean =>
     part.tag === first.tag &&
@@ -121,8 +121,17 @@ function noteUndrawn(pane: Box): void {
 export function arrange(box: Box, inCountedGrid = false): void {
   const isCounted = inCountedGrid || box.attributes['aria-rowcount'] !== undefined;
   if (box.isStretch) return;
-  for (const child of partsIn(box)) if (isBox(child) && !child.interpreted) arrange(child, isCounted);
-  sortChildren(box);
+  const parts = partsIn(box);
+  let count = 0;
+  let isLaidOut = true;
+  for (let i = 0; i < parts.length; i++) {
+    const child = parts[i] as Box | Run;
+    if (!isBox(child)) continue;
+    if (!child.interpreted) arrange(child, isCounted);
+    count += child.isStretch ? 2 : 1;
+    isLaidOut &&= child.rect !== undefined && child.layout !== 'inline';
+  }
+  if (isLaidOut && count > 1) sortChildren(box);
   if (isGrid(box) && (box.role !== '' || isCounted)) countRows(box);
   else if (box.scroll?.down && !isCounted) noteUndrawn(box);
 }

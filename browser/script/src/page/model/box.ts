@@ -119,6 +119,8 @@ export interface Box extends Markup {
   chars: number;
   /** Whether a heading, list, table, frame or code block is inside. */
   structured: boolean;
+  /** Use `firstClassOf`. */
+  firstClass: string | undefined;
   control?: Control;
   /** Its text is shown as a control's name or value. */
   muted?: boolean;
@@ -210,6 +212,8 @@ export function newBox(source: Source, tag: string, attributes: Markup['attribut
     role: attributes.role?.trim().split(' ')[0] ?? '',
     attributes,
     disabled: false,
+    address: undefined,
+    firstClass: undefined,
     layout: 'inline',
     placed: '',
     visible: true,
@@ -276,7 +280,9 @@ export const isRegion = ({ kind }: Control): boolean => kind === 'scroll' || kin
 /** An editor or a terminal that paints its own text, and takes keys through a hidden field. */
 export const isPainted = ({ kind, box, field }: Control): boolean => kind === 'fill' && field !== box;
 
-export const isHeading = (box: Box): boolean => /^h[1-6]$/.test(box.tag) || box.role === 'heading';
+const HEADINGS = new Set(['h1', 'h2', 'h3', 'h4', 'h5', 'h6']);
+
+export const isHeading = (box: Box): boolean => HEADINGS.has(box.tag) || box.role === 'heading';
 export const isListItem = (box: Box): boolean => box.tag === 'li' || box.role === 'listitem';
 
 export const declaredRow = (box: Box): Box | undefined => enclosing(box, (at) => isListItem(at) || at.layout === 'row');
@@ -286,11 +292,14 @@ export const isPopup = (box: Box): boolean =>
   /^(listbox|menu|dialog|tree|group)$/.test(box.role) ||
   (box.placed === 'absolute' && box.chars > 0 && heightOf(box) > 1.5 * heightOf(box.parent));
 
-const firstClass = ({ attributes }: Box): string | undefined => attributes.class?.trim().split(/\s/, 1)[0] || undefined;
+export function firstClassOf(box: Box): string {
+  box.firstClass ??= box.attributes.class?.trim().split(/\s/, 1)[0] ?? '';
+  return box.firstClass;
+}
 
 /** Siblings that a template could have made. */
 export const areAlike = (one: Box, other: Box | undefined): boolean =>
-  one.tag === other?.tag && firstClass(one) === firstClass(other);
+  one.tag === other?.tag && firstClassOf(one) === firstClassOf(other);
 
 /** The box just before (-1) or after (1) this one. */
 export function sibling(box: Box, step: number): Box | undefined {

@@ -26,6 +26,12 @@ export function remarkOn({ tag, role, layout, chars, attributes }: Box): string 
 }
 
 function textIn(box: Box, forName: boolean, most: number): string {
+  // Most links are one run of text.
+  const only = box.children.length === 1 && box.children[0];
+  return only && !isBox(only) && !only.unseen ? tidy(singleSpaced(only.text)) : gatherText(box, forName, most);
+}
+
+function gatherText(box: Box, forName: boolean, most: number): string {
   let text = '';
   const push = (more: string): void => {
     text += text === '' || text.endsWith(' ') ? more.trimStart() : more;

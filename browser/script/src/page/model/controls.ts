@@ -13,6 +13,7 @@ import {
   memoOf,
   partsIn,
   type Reading,
+  type Run,
   widthOf,
 } from './box.ts';
 import { tie } from './ties.ts';
@@ -102,7 +103,9 @@ class Finder {
     const sink = this.surfaces.get(box);
     const nature: Nature | undefined = sink ? ['fill', 'textbox'] : this.natureOf(box, owner);
     const borrowed = this.natureOfHiddenField(box);
-    for (const child of partsIn(box)) {
+    const parts = partsIn(box);
+    for (let i = 0; i < parts.length; i++) {
+      const child = parts[i] as Box | Run;
       if (!isBox(child)) continue;
       const found = this.search(child, nature ?? borrowed ?? owner);
       inside.controls += found.controls;
@@ -112,7 +115,7 @@ class Finder {
     if (box.isStretch) return inside;
     // An ARIA wrapper around a real field or button is that control, not a second one.
     const isWrapper = inside.controls === 1 && inside.chars === box.chars && nature?.[0] !== 'fill' && box.role !== '';
-    if (nature && !isWrapper) makeControl(box, ...nature, sink);
+    if (nature && !isWrapper) makeControl(box, nature[0], nature[1], sink);
     else if (borrowed) makeControl(box, ...borrowed, box.labelled);
     else if (box.visible && box.parent && box.tag !== 'body' && !box.labelled) addUndeclared(box, inside, owner);
     // What only shows a tooltip gives way to a control around it.
@@ -144,7 +147,8 @@ class Finder {
 }
 
 function dropHovers(box: Box, owner: Box): void {
-  for (const child of childBoxes(box)) {
+  for (const child of box.children) {
+    if (!isBox(child)) continue;
     if (child.control?.kind === 'hover') {
       tie(owner, child);
       child.control = undefined;

@@ -19,19 +19,19 @@ import { markupHint } from './hints.ts';
 import { hasWords, shorten, tidy } from './text.ts';
 import { dependOn, tie } from './ties.ts';
 
+const ICON_GLYPH = /\p{Co}/u;
 const MAX_NAME = 200;
 const MAX_CAPTION = 60;
 /** How far a label may be from its field: in boxes around it, and in other text. */
 const MAX_WRAPPERS = 14;
 const MAX_FIELD_CHARS = 300;
 
-/** The name that an author gave on purpose. `counts` may leave out some of the labels. */
-export function givenName({ labels = [], attributes }: Markup, counts = (_label: object): boolean => true): string {
-  const joined = (referenced: boolean): string =>
-    tidy(labels.flatMap((each) => (each.referenced === referenced && counts(each.source) ? each.text : [])).join(' '));
-  return (
-    (labels.length > 0 && joined(true)) || tidy(attributes['aria-label']) || (labels.length > 0 ? joined(false) : '')
-  );
+const textOfLabels = (labels: Markup['labels'], referenced: boolean): string =>
+  tidy(labels?.flatMap((each) => (each.referenced === referenced ? each.text : [])).join(' '));
+
+/** The name that an author gave on purpose. */
+export function givenName(markup: Markup, labels = markup.labels): string {
+  return textOfLabels(labels, true) || tidy(markup.attributes['aria-label']) || textOfLabels(labels, false);
 }
 
 /** The nearest words on one side of a box, unless another control comes first or has them. */
@@ -92,21 +92,24 @@ function openingText(box: Box): string {
 }
 
 function properName({ box, field, kind, role }: Control, reading: Reading): string {
-  const attribute = (name: string): string => tidy(field.attributes[name]);
+  const { attributes, labels } = field;
   // A combobox often points at the choice that it shows, which is its value.
-  const isOutside = (label: object): boolean => role !== 'combobox' || !isInside(reading.boxes.get(label), box);
-  const given = givenName(field, isOutside) || inputCaption(field) || pictureOf(box);
+  const outside =
+    role === 'combobox' ? labels?.filter(({ source }) => !isInside(reading.boxes.get(source), box)) : labels;
+  const given = givenName(field, outside) || inputCaption(field) || pictureOf(box);
   if (given) return given;
   if (kind === 'drop') return openingText(box);
   if (kind === 'fill' || kind === 'select' || kind === 'scroll' || kind === 'form' || role === 'combobox') {
     return (
-      attribute('title') || attribute('placeholder') || attribute('aria-placeholder') || attribute('data-placeholder')
+      tidy(attributes.title) ||
+      tidy(attributes.placeholder) ||
+      tidy(attributes['aria-placeholder']) ||
+      tidy(attributes['data-placeholder'])
     );
   }
-  const content = ownText(box)
-    .replace(/\p{Co}/gu, '')
-    .trim();
-  return hasWords(content) ? content : attribute('title') || content;
+  const text = ownText(box);
+  const content = ICON_GLYPH.test(text) ? text.split(ICON_GLYPH).join('').trim() : text;
+  return hasWords(content) ? content : tidy(attributes.title) || content;
 }
 
 const isField = ({ kind, role }: Control): boolean => /^(fill|select|toggle|upload)$/.test(kind) || role === 'combobox';

@@ -1,6 +1,6 @@
 // Lists a reading's controls from its parts, and passes over the large kept parts that have no bearing on a question.
 
-import { type Box, type Control, isBox, memoOf, partsIn, visit } from './box.ts';
+import { type Box, type Control, isBox, memoOf, partsIn, type Run, visit } from './box.ts';
 import { likenessOf } from './records.ts';
 
 /** So few controls are looked at sooner than a digest of them is made. */
@@ -17,7 +17,8 @@ export interface Digest {
 /** The boxes that were just measured, and the tops of the parts that were kept, in reading order. */
 export function partsOf(box: Box, parts: Box[] = []): Box[] {
   parts.push(box);
-  if (!box.interpreted) for (const child of partsIn(box)) if (isBox(child)) partsOf(child, parts);
+  const inside = box.interpreted ? [] : partsIn(box);
+  for (let i = 0; i < inside.length; i++) if (isBox(inside[i] as Box | Run)) partsOf(inside[i] as Box, parts);
   return parts;
 }
 

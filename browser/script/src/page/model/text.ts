@@ -1,5 +1,6 @@
 /** Control characters but white space, and characters that hide or reorder text. Joiners and selectors shape it. */
 const UNSAFE = /(?![\t-\r\p{Join_Control}\p{Variation_Selector}\p{Emoji_Component}])[\p{Cc}\p{DI}]/gu;
+const WORDY = /[\p{L}\p{N}]/u;
 const HALF_PAIR = /\p{Cs}/gu;
 
 // Most text needs no change, and one test is far cheaper than a replacement.
@@ -27,7 +28,7 @@ export function loosely(text: string): string {
   return lower.replace(/^[^\p{L}\p{N}]+|[^\p{L}\p{N}+#]+$/gu, '') || lower;
 }
 
-export const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
+export const hasWords = (text: string): boolean => WORDY.test(text);
 
 /** "Loading…", "Saving your work..." or "Please wait…". Other languages are told by their requests and spinners alone. */
 export const isWorkInProgress = (text: string): boolean =>

@@ -1,6 +1,7 @@
 // Builds lines out of spans. The host turns them into text, so page text never mixes with marks here.
 
 import type { Line, Span } from '../../wire.gen.ts';
+import type { Run } from '../model/box.ts';
 import { singleSpaced, withoutControls } from '../model/text.ts';
 
 /** The page's own words. */
@@ -12,6 +13,7 @@ export const mark = (text: string): Span => ({ text, kind: 'mark' });
 
 /** Sets the cells of a row apart. */
 export const BAR: Span = { text: '|', kind: 'bar' };
+const SPACE: Span = { text: ' ' };
 export const BULLET: Span = { text: '- ', kind: 'bullet' };
 export const EQUALS: Span = { text: ' = ', kind: 'equals' };
 
@@ -36,6 +38,7 @@ export class LineWriter {
   private start: Partial<Line> = {};
   private holds: Partial<Line> = {};
   private spans: Span[] = [];
+  private last: Span | undefined;
   private key = '';
   /** The key holds more than bars. */
   private isCompared = false;
@@ -69,15 +72,15 @@ export class LineWriter {
   }
 
   write(span: Span, key = span.text): void {
-    if (span.text === '' && !span.id && this.lead.length === 0) return;
-    const last = this.spans.at(-1);
+    const { lead, last } = this;
+    if (span.text === '' && !span.id && lead.length === 0) return;
     const joint = !last ? this.begin() : this.gap ? ' ' : '';
-    const next = this.lead[0] ?? span;
+    const next = lead[0] ?? span;
     // A bar has the spaces around it, and code those inside it.
     const gap = last ? joint : '';
     if (last?.kind === 'bar' || (last?.kind === 'code' && next.kind === 'code')) last.text += gap;
-    else if (next.kind !== 'bar') this.push(words(gap));
-    for (const each of this.lead.splice(0)) this.push(each);
+    else if (gap && next.kind !== 'bar') this.push(SPACE);
+    for (let each = lead.shift(); each; each = lead.shift()) this.push(each);
     this.push(next.kind === 'bar' && last?.kind !== 'bar' ? { ...span, text: gap + span.text } : span);
     if (this.leadKey || key) this.key += joint + this.leadKey + key;
     this.isCompared ||= this.leadKey !== '' || (key !== '' && span !== BAR);
@@ -94,18 +97,29 @@ export class LineWriter {
   }
 
   /** Adds the page's text, which may hold line breaks. Code keeps its spaces where the page shows them. */
-  text(raw: string, { verbatim = false, code = false }, compared: boolean): void {
+  text(raw: string, { verbatim, code }: Pick<Run, 'verbatim' | 'code'>, compared: boolean): void {
     const safe = withoutControls(raw);
-    const parts = verbatim && this.flat === 0 ? safe.split(/\r\n|[\n\r\v\f\u2028\u2029]/) : [safe];
-    parts.forEach((part, i) => {
-      if (i > 0) this.end(true);
-      const isExact = code && (this.kind === 'code' || (verbatim && !/[\n-\r\u2028\u2029]/.test(part)));
-      const text = isExact ? part.replace(/[\n-\r\u00a0\u2028\u2029]/g, ' ') : singleSpaced(part);
-      const core = isExact ? text : text.trim();
-      if (!isExact && text.startsWith(' ')) this.gap = true;
-      if (core) this.write({ text: core, kind: code ? 'code' : undefined }, compared ? core : '');
-      if (!isExact && text.endsWith(' ')) this.gap = true;
-    });
+    const kind = code ? 'code' : undefined;
+    if (!verbatim && !code) this.flowing(safe, kind, compared);
+    else {
+      const parts = verbatim && this.flat === 0 ? safe.split(/\r\n|[\n\r\v\f\u2028\u2029]/) : [safe];
+      for (const [i, part] of parts.entries()) {
+        if (i > 0) this.end(true);
+        const isExact = code && (this.kind === 'code' || (verbatim && !/[\n-\r\u2028\u2029]/.test(part)));
+        const text = part.replace(/[\n-\r\u00a0\u2028\u2029]/g, ' ');
+        if (!isExact) this.flowing(text, kind, compared);
+        else if (text) this.write({ text, kind }, compared ? text : '');
+      }
+    }
+  }
+
+  /** Adds text in which any run of white space is one gap. */
+  private flowing(text: string, kind: Span['kind'], compared: boolean): void {
+    const core = singleSpaced(text.trim());
+    if (text[0] !== core[0]) this.gap = true;
+    if (core === '') return;
+    this.write({ text: core, kind }, compared ? core : '');
+    this.gap = text[text.length - 1] !== core[core.length - 1];
   }
 
   /** With `isBreak`, an empty line of code is kept. */
@@ -114,18 +128,18 @@ export class LineWriter {
       this.gap = true;
       return;
     }
-    const { spans, kind } = this;
-    if (this.isAtStart) {
-      this.gap = false;
-      return;
-    }
+    this.gap = false;
+    if (this.isAtStart) return;
+    const { spans, kind, last } = this;
     const key = this.isCompared ? this.key : '';
-    const last = spans.at(-1);
     if (last && (!last.kind || last.kind === 'code')) last.text = last.text.trimEnd();
     if (spans.some(({ text, id }) => text !== '' || id) || (kind === 'code' && (isBreak || last)))
       this.lines.push({ spans, key, kind, ...this.start, ...this.holds });
     if (this.lead.length === 0) this.holds = {};
-    [this.spans, this.key, this.isCompared, this.gap] = [[], '', false, false];
+    this.spans = [];
+    this.last = undefined;
+    this.key = '';
+    this.isCompared = false;
   }
 
   /** Adds a line of our own, even inside a flattened row. */
@@ -151,9 +165,12 @@ export class LineWriter {
   }
 
   private push(span: Span): void {
-    const last = this.spans.at(-1);
-    const isText = !span.kind || span.kind === 'code' || span.kind === 'own';
-    if (last && last.kind === span.kind && isText) last.text += span.text;
-    else if (span.text !== '' || span.kind === 'mark') this.spans.push({ ...span });
+    const { last } = this;
+    const { text, kind } = span;
+    if (last && last.kind === kind && (!kind || kind === 'code' || kind === 'own')) last.text += text;
+    else if (text !== '' || kind === 'mark') {
+      this.last = kind === 'mark' ? span : { text, kind };
+      this.spans.push(this.last);
+    }
   }
 }

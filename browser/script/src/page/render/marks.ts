@@ -5,24 +5,23 @@ import type { Control } from '../model/box.ts';
 import type { State } from '../model/state.ts';
 import { BAR, own, words } from './lines.ts';
 
-const TELLING_ROLES = /^(tab|option|menuitem|treeitem|combobox|radio|slider|video|audio)$/;
+const TELLING_ROLES = new Set('tab option menuitem treeitem combobox radio slider video audio'.split(' '));
 
 /** The host puts the control's number before its words. */
 export function markOf({ id, kind, role }: Control, state: State): Span {
-  const all = [
-    kind !== 'select' && TELLING_ROLES.test(role) ? role : kind !== 'link' && kind,
-    kind === 'fill' && role === 'combobox' && 'fill',
-    state.type,
-    state.checked !== undefined && (state.checked ? 'on' : 'off'),
-    state.expanded !== undefined && (state.expanded ? 'expanded' : 'collapsed'),
-    ...state.notes,
-    state.selected && 'selected',
-    state.required && 'required',
-    state.invalid && 'invalid',
-    state.readOnly && 'readonly',
-    state.disabled && 'disabled',
-  ];
-  const said = all.filter((word): word is string => !!word);
+  const said: string[] = [];
+  if (kind !== 'select' && TELLING_ROLES.has(role)) said.push(role);
+  else if (kind !== 'link') said.push(kind);
+  if (kind === 'fill' && role === 'combobox') said.push('fill');
+  if (state.type) said.push(state.type);
+  if (state.checked !== undefined) said.push(state.checked ? 'on' : 'off');
+  if (state.expanded !== undefined) said.push(state.expanded ? 'expanded' : 'collapsed');
+  if (state.notes.length > 0) said.push(...state.notes);
+  if (state.selected) said.push('selected');
+  if (state.required) said.push('required');
+  if (state.invalid) said.push('invalid');
+  if (state.readOnly) said.push('readonly');
+  if (state.disabled) said.push('disabled');
   return { text: '', kind: 'mark', id, words: said.length > 0 ? said : undefined };
 }
 

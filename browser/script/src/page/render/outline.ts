@@ -152,7 +152,10 @@ class Renderer {
     if (folds) this.note(box, mark(`cut: ${box.cells} like cells; a look with find or within lists them`));
     const missing = box.cut ?? (this.marked && box.visible ? box.undrawn : undefined);
     if (missing) this.note(box, this.numbered ? mark(`cut: ${missing}`) : own(`(cut: ${missing})`));
-    [this.ignored, this.muted, this.folded, this.panes] = [ignored, muted, folded, panes];
+    this.ignored = ignored;
+    this.muted = muted;
+    this.folded = folded;
+    this.panes = panes;
     this.moveTo(place);
   }
 
@@ -173,9 +176,8 @@ class Renderer {
     this.out.line({ spans, key: this.keyOf(box, spans.map(({ text }) => text).join('')) });
   }
 
-  private shows({ rect }: Box | Run): boolean {
-    if (!this.style.viewport || !rect) return true;
-    return !isOutside(rect, this.reading.viewport) && !this.panes.some((pane) => isOutside(rect, pane));
+  private shows(part: Box | Run): boolean {
+    return !this.style.viewport || !part.rect || liesInAll(part.rect, [this.reading.viewport, ...this.panes]);
   }
 
   /** The panes that bound a box's content. What is fixed escapes them. */
@@ -192,7 +194,7 @@ class Renderer {
     else if (box.layout === 'row' && !hasRows(box) && box.chars <= DATA_ROW_CHARS && box.role !== 'presentation')
       this.row(box);
     else if (box.tag === 'pre' && marked && out.flat === 0 && box.chars > 0 && !this.muted && !holdsField(box)) {
-      if (box.control) this.control(box.control, () => {});
+      if (box.control) this.control(box.control, false);
       this.code(box);
     } else if (isHeading(box))
       this.block(box, marked ? [own(`${'#'.repeat(headingLevel(box))} `)] : [], true, 'heading');
@@ -253,7 +255,7 @@ class Renderer {
     this.inRow = true;
     apart(isOwnLine ? BAR : words(''));
     if (isOwnLine && isWeek(box)) out.noteWeek();
-    if (box.control) this.control(box.control, () => {});
+    if (box.control) this.control(box.control, false);
     for (const child of box.children) {
       this.child(child);
       if (!isBox(child) || child.layout !== 'cell') continue;
@@ -305,19 +307,21 @@ class Renderer {
   }
 
   private content(box: Box): void {
-    const inside = (): void => {
-      if (this.leaf(box)) return;
-      const strikes = box.struck === true && !this.struck && !this.muted && this.marked && this.shows(box);
-      if (strikes) this.out.before(words('~~'), this.compared('~~'));
-      this.struck ||= strikes;
-      for (const child of partsIn(box)) this.child(child);
-      if (!strikes) return;
-      this.out.attach(words('~~'));
-      this.struck = false;
-    };
     const isFolded = this.folded && box.chars === 0;
-    if (box.control && this.shows(box) && !isFolded) this.control(box.control, inside);
-    else if (!isFolded || !box.control) inside();
+    if (box.control && this.shows(box) && !isFolded) this.control(box.control, true);
+    else if (!isFolded || !box.control) this.inside(box);
+  }
+
+  private inside(box: Box): void {
+    if (this.leaf(box)) return;
+    const strikes = box.struck === true && !this.struck && !this.muted && this.marked && this.shows(box);
+    if (strikes) this.out.before(words('~~'), this.compared('~~'));
+    this.struck ||= strikes;
+    const parts = partsIn(box);
+    for (let i = 0; i < parts.length; i++) this.child(parts[i] as Box | Run);
+    if (!strikes) return;
+    this.out.attach(words('~~'));
+    this.struck = false;
   }
 
   private picture(text: string): void {
@@ -347,7 +351,7 @@ class Renderer {
     return box.chars === 0 && box.tag !== 'img';
   }
 
-  private control(control: Control, inside: () => void): void {
+  private control(control: Control, withContent: boolean): void {
     const { out, muted, inControl } = this;
     const { box, kind, name } = control;
     const state = stateOf(control);
@@ -390,8 +394,9 @@ class Renderer {
     this.muted = hidesContent && (this.numbered || isField);
     this.inControl ||= !holdsContent;
     if (isPainted(control)) this.code(box);
-    else inside();
-    [this.muted, this.inControl] = [muted, inControl];
+    else if (withContent) this.inside(box);
+    this.muted = muted;
+    this.inControl = inControl;
 
     if (!isField) this.value(state);
     if (this.numbered && this.style.links && address) out.attach(words(` <${withoutBrackets(address)}>`));
@@ -424,6 +429,7 @@ class Renderer {
 /** Encoded, a bracket in a path or a query cannot pass for a mark, and the address still works. */
 const withoutBrackets = (address: string): string =>
   address.replace(/^(\w+:\/\/[^/]*)|[[\]]/g, (all, origin?: string) => origin ?? encodeURIComponent(all));
+const liesInAll = (rect: Rect, areas: Rect[]): boolean => !areas.some((area) => isOutside(rect, area));
 const isShort = (box: Box): boolean => !box.structured && box.chars <= ONE_LINE_CHARS;
 const isLeafControl = ({ control }: Box): boolean => control !== undefined && !isRegion(control) && !isPainted(control);
 const fitsOneLine = (box: Box): boolean =>

@@ -1,7 +1,17 @@
 // Says where a line lies in the page, so that the host can choose what a first look shows.
 
 import type { Landmark, Line } from '../../wire.gen.ts';
-import { areAlike, type Box, childBoxes, holdsControl, isBox, isHeading, isOutside, type Rect } from '../model/box.ts';
+import {
+  areAlike,
+  type Box,
+  childBoxes,
+  holdsControl,
+  isBox,
+  isHeading,
+  isOutside,
+  type Rect,
+  type Run,
+} from '../model/box.ts';
 import { contentText } from '../model/content.ts';
 
 /** Fewer like siblings than this are a layout, not a list. */
@@ -57,9 +67,13 @@ function isFloating(box: Box | undefined, depth = 4): boolean {
 function isListed(box: Box): boolean {
   const all = box.parent?.children ?? [];
   if (all.length < LEAST_LISTED || box.layout === 'inline' || box.tag === 'p') return false;
-  const near = all.slice(Math.max(0, box.position - 2 * LEAST_LISTED), box.position + 2 * LEAST_LISTED);
-  const alike = near.filter((other) => isBox(other) && areAlike(box, other));
-  return alike.length >= LEAST_LISTED && (box.layout === 'row' || holdsControl(box));
+  const end = Math.min(all.length, box.position + 2 * LEAST_LISTED);
+  let alike = 0;
+  for (let i = Math.max(0, box.position - 2 * LEAST_LISTED); i < end && alike < LEAST_LISTED; i++) {
+    const other = all[i] as Box | Run;
+    if (isBox(other) && areAlike(box, other)) alike++;
+  }
+  return alike >= LEAST_LISTED && (box.layout === 'row' || holdsControl(box));
 }
 
 /** A row of up to seven cells that are each a control, with a figure. */

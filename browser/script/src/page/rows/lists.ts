@@ -1,7 +1,7 @@
 // Reads repeated items as rows. A field is known by its path from the item, which one template makes the same in all.
 
 import type { SheetCell, SheetColumn } from '../../wire.gen.ts';
-import { areAlike, type Box, childBoxes, isBox, isHeading, isListItem, visit } from '../model/box.ts';
+import { areAlike, type Box, firstClassOf, childBoxes, isBox, isHeading, isListItem, visit } from '../model/box.ts';
 import { type Collection, cellOf, counted, type Item, weightOf } from './cells.ts';
 
 /** Two like boxes are as often a layout as a list. */
@@ -10,8 +10,7 @@ const LEAST_ITEMS = 3;
 const MAX_ITEM_CHARS = 5000;
 const NAMES_OF_TAGS: Record<string, string | undefined> = { a: 'link', time: 'time', img: 'image', button: 'button' };
 
-const firstClass = ({ attributes }: Box): string => attributes.class?.trim().split(/\s/, 1)[0] ?? '';
-const stepOf = (box: Box): string => `${box.tag}.${firstClass(box)}`;
+const stepOf = (box: Box): string => `${box.tag}.${firstClassOf(box)}`;
 const hasOwnText = (box: Box): boolean =>
   box.children.some((child) => !isBox(child) && !child.unseen && child.text.trim() !== '');
 
@@ -34,7 +33,7 @@ class Fields {
     const around = 'href' in box.attributes ? box : link;
     if (box.chars > 0 && !isHeading(box) && !hasOwnText(box))
       return childBoxes(box).flatMap((child) => {
-        const given = child.attributes.itemprop ?? (isHeading(child) ? 'title' : firstClass(child));
+        const given = child.attributes.itemprop ?? (isHeading(child) ? 'title' : firstClassOf(child));
         return this.within(child, `${key}>${stepOf(child)}`, given || name, around);
       });
     const cell = cellOf(box, key, around);
