@@ -125,6 +125,7 @@ func backticked(code string) string {
 }
 
 var (
+	rounded   = strings.NewReplacer("[", "(", "]", ")")
 	bracketed = lazy.Regexp(`\[[^\[\]]*\]?`)
 	markStart = lazy.Regexp(`(?i)^\[(\p{Nd}|(end)?(modal|frame|dialog|selection)(\PL|$)|cut(\PL|$))`)
 )
@@ -142,6 +143,6 @@ func Defuse(prose string) string {
 		if !markStart().MatchString(strings.Join(strings.FieldsFunc(found, takesNoRoom), "")) {
 			return found
 		}
-		return strings.NewReplacer("[", "(", "]", ")").Replace(found)
+		return rounded.Replace(found)
 	})
 }

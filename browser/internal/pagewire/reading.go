@@ -43,6 +43,8 @@ type ContentParams struct {
 	Unfolded bool `json:"unfolded,omitempty"`
 	// Skim lets a large page that has not been read yet leave out what is far from the screen.
 	Skim bool `json:"skim,omitempty"`
+	// Placed asks where each line lies and what it holds, which only a brief reply needs.
+	Placed bool `json:"placed,omitempty"`
 	// Told says that the caller gets these lines, so that later changes are news from here on.
 	Told bool `json:"told,omitempty"`
 }
@@ -59,6 +61,8 @@ type PageContent struct {
 	Blank string `json:"blank,omitempty"`
 	// Retired are ids that the frame will never name again.
 	Retired []int `json:"retired,omitempty"`
+	// Heading spares a question.
+	Heading PageHeading `json:"heading"`
 }
 
 // FrameAction is a control with its frame's id for it, or else the token of a child frame.

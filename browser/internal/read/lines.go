@@ -43,6 +43,7 @@ var unreadableFrame = pagewire.Line{Spans: pagewire.Label{{Text: "(this frame ha
 
 func readFrame(c tab.Call, in *tab.Frame, params pagewire.ContentParams) (reading, error) {
 	whole := reading{contents: map[*tab.Frame]pagewire.PageContent{}}
+	params.Placed = params.Placed || wantsBrief(c) || c.Tab.Audience() != nil
 	err := whole.add(c, in, params)
 	whole.blank = whole.contents[in].Blank
 	return whole, err
@@ -73,6 +74,14 @@ func (r *reading) add(c tab.Call, in *tab.Frame, params pagewire.ContentParams) 
 		}
 	}
 	return nil
+}
+
+// place says where the tab is. A page of several frames is asked again, as it may have moved on while they were read.
+func (r reading) place(c tab.Call) schema.Place {
+	if got, ok := r.contents[c.Main()]; ok && len(r.contents) == 1 {
+		return c.PlaceOf(got.Heading)
+	}
+	return c.Place()
 }
 
 // plain writes Markdown or plain text, with its secrets still in it.

@@ -32,7 +32,7 @@ func Look(c tab.Call, params schema.LookParams) (schema.Look, error) {
 	if params.MaxChars != nil {
 		most = *params.MaxChars
 	}
-	look := schema.Look{Place: c.Place()}
+	look := schema.Look{Place: page.place(c)}
 	look.Outline, look.Next = paginate(maskAcross(secrets, page.lines, strings.Join(texts, "\n")), params.Offset, most, lines)
 	if params.ForModel {
 		look.Words = wordsOf(brief.News{Page: page.brief()})
@@ -49,7 +49,7 @@ func lookAt(c tab.Call, params schema.LookParams) (reading, error) {
 	}
 	isNarrowed := params.Find != "" || params.Within != nil
 	return readPage(c, pagewire.ContentParams{
-		Format: pagewire.Outline, Links: params.Links, Viewport: params.Viewport, Unfolded: isNarrowed, Told: !isNarrowed && !params.Viewport,
+		Format: pagewire.Outline, Links: params.Links, Viewport: params.Viewport, Unfolded: isNarrowed, Placed: params.ForModel, Told: !isNarrowed && !params.Viewport,
 	}, params.Within)
 }
 

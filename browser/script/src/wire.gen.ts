@@ -153,6 +153,8 @@ export interface ContentParams {
   unfolded?: boolean;
   /** Skim lets a large page that has not been read yet leave out what is far from the screen. */
   skim?: boolean;
+  /** Placed asks where each line lies and what it holds, which only a brief reply needs. */
+  placed?: boolean;
   /** Told says that the caller gets these lines, so that later changes are news from here on. */
   told?: boolean;
 }
@@ -488,6 +490,8 @@ export interface PageContent {
   blank?: string;
   /** Retired are ids that the frame will never name again. */
   retired?: number[];
+  /** Heading spares a question. */
+  heading: PageHeading;
 }
 
 /** PageHeading is where a document is, and how large, in CSS pixels. */

@@ -5,6 +5,7 @@ import type {
   FrameAction,
   HTMLParams,
   LegibleText,
+  Line,
   Markup,
   PageContent,
   PageHeading,
@@ -64,6 +65,9 @@ function actionsIn(reading: Reading, details: boolean): FrameAction[] {
   });
 }
 
+const withoutKey = (line: Line): Line => ({ ...line, key: undefined });
+const bare = ({ spans, kind, frame }: Line): Line => ({ spans, kind, frame });
+
 export function content(params: ContentParams): PageContent {
   const reading = params.skim ? skim() : read(params.viewport);
   const element = params.within === undefined ? undefined : mustExist(params.within);
@@ -72,12 +76,13 @@ export function content(params: ContentParams): PageContent {
   const lines = render(reading, params, scope);
   if (params.told) noteTold(reading);
   return {
-    lines: lines.map((line) => ({ ...line, key: undefined })),
+    lines: lines.map(params.placed ? withoutKey : bare),
     actions: params.actions ? actionsIn(reading, params.details === true) : undefined,
     passwords: passwords(reading.controls),
     cut: reading.cut,
     retired: params.told ? retiredIds() : undefined,
     blank: lines.length === 0 && !element && !params.viewport ? whyBlank() : undefined,
+    heading: heading(),
   };
 }
 

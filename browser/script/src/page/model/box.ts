@@ -205,6 +205,7 @@ export interface Reading extends Measured {
   cut: boolean;
 }
 
+/** Every field is set here. Boxes that grow one later differ in shape, and each new shape undoes the engine's optimising. */
 export function newBox(source: Source, tag: string, attributes: Markup['attributes']): Box {
   return {
     source,
@@ -212,24 +213,44 @@ export function newBox(source: Source, tag: string, attributes: Markup['attribut
     role: attributes.role?.trim().split(' ')[0] ?? '',
     attributes,
     disabled: false,
-    address: undefined,
-    firstClass: undefined,
     layout: 'inline',
     placed: '',
     visible: true,
     cursor: '',
     listens: 0,
-    rect: undefined,
     children: [],
-    parent: undefined,
     position: 0,
     chars: 0,
     structured: false,
-    control: undefined,
     nodes: 0,
     tied: false,
     interpreted: false,
+    rect: undefined,
+    field: undefined,
+    labels: undefined,
+    scroll: undefined,
+    modal: undefined,
+    struck: undefined,
+    onHover: undefined,
+    fallback: undefined,
+    hidesIcon: undefined,
+    address: undefined,
+    title: undefined,
+    labelled: undefined,
+    submits: undefined,
+    token: undefined,
+    cut: undefined,
+    unread: undefined,
+    skipped: undefined,
+    parent: undefined,
+    firstClass: undefined,
+    control: undefined,
+    muted: undefined,
+    undrawn: undefined,
+    cells: undefined,
     memo: undefined,
+    parts: undefined,
+    isStretch: undefined,
   };
 }
 

@@ -2,7 +2,7 @@
 // another label, address or record gets a new one, so the old number can never act on it.
 
 import { type Box, type Control, declaredRow, isRegion, type Reading, type Source } from './box.ts';
-import { controlsBearingOn } from './parts.ts';
+import { controlsBearingOn, controlsOf } from './parts.ts';
 import {
   captionedRow,
   type History,
@@ -40,13 +40,14 @@ const isSplitter = ({ box }: Control): boolean => box.cursor.endsWith('-resize')
 
 function recordIds(box: Box | undefined): string {
   let ids = '';
-  for (const name in box?.attributes) if (RECORD_ATTRIBUTE.test(name)) ids += ` ${box.attributes[name]}`;
+  for (const name in box?.attributes)
+    if (name.startsWith('data-') && RECORD_ATTRIBUTE.test(name)) ids += ` ${box.attributes[name]}`;
   return ids;
 }
 
 function addressOf({ box }: Control): string {
   const href = box.attributes.href ?? '';
-  return /^(#?$|javascript:)/.test(href) ? '' : href;
+  return href === '#' || href.startsWith('javascript:') ? '' : href;
 }
 
 const fixedPart = (control: Control, row: Box | undefined): string =>
@@ -54,18 +55,24 @@ const fixedPart = (control: Control, row: Box | undefined): string =>
 
 /** Links whose address says what they mean. That spares most of a page's controls the search for a row. */
 function selfExplaining(controls: Control[]): Set<Control> {
-  const byMeaning = new Map<string, Control | undefined>();
+  const [firsts, found] = [new Map<string, Control>(), new Set<Control>()];
   for (const control of controls) {
     const address = addressOf(control);
+    if (!address) continue;
     const meaning = `${address} ${control.name}`;
-    if (address) byMeaning.set(meaning, byMeaning.has(meaning) ? undefined : control);
+    const first = firsts.get(meaning);
+    if (first) found.delete(first);
+    else {
+      firsts.set(meaning, control);
+      found.add(control);
+    }
   }
-  return new Set([...byMeaning.values()].filter((control) => control !== undefined));
+  return found;
 }
 
 /** The controls that were just measured, and the kept ones that those can be mistaken for. */
 function unsettled({ controls: all }: Reading, parts: Box[]): Control[] {
-  const fresh = parts.flatMap(({ interpreted, control }) => (control && !interpreted ? control : []));
+  const fresh = controlsOf(parts, () => []);
   if (fresh.length === all.length || fresh.length === 0) return fresh;
   const addresses = new Set(fresh.map(addressOf).filter(Boolean));
   const latest = new Map<string, Control | undefined>(fresh.map((control) => [likenessOf(control), undefined]));
@@ -92,6 +99,13 @@ function isSameLabel(old: string, control: Control, isCounter: boolean, history:
   const isTicking = history.isTicking(box.source);
   if (timeless(old, isTicking) === timeless(name, isTicking)) return true;
   return isCounter && withoutDigits(old) === withoutDigits(name);
+}
+
+const shapeOf = (pieces: Piece[]): string => withoutDigits(pieces.map(({ text }) => text).join('\n'));
+
+function hasSameRecord(was: Piece[], now: Piece[], control: Control, isCounter: boolean, history: History): boolean {
+  if (was.length === now.length && was.every(({ text }, i) => text === now[i]?.text)) return true;
+  return (isCounter && shapeOf(was) === shapeOf(now)) || isSameRecord(was, now, control, history);
 }
 
 /** The ids of one document. */
@@ -148,28 +162,29 @@ export class Identities {
     for (const control of controls) {
       const { source } = control.box;
       const hasLookAlikes = lookAlikes.has(control);
-      const piecesIn = (row: Box | undefined): Piece[] => (row ? records.of(control, row, hasLookAlikes) : []);
       const old = this.meanings.get(source);
       const oldRow = old?.row && reading.boxes.get(old.row);
       const isCounter = source === history.actedOn && !hasLookAlikes;
-      const hasSameRecord = (was: Piece[], row: Box): boolean => {
-        const now = piecesIn(row);
-        const shape = (pieces: Piece[]): string => withoutDigits(pieces.map(({ text }) => text).join('\n'));
-        if (was.length === now.length && was.every(({ text }, i) => text === now[i]?.text)) return true;
-        return (
-          (isCounter && !declaredRow(row) && shape(was) === shape(now)) || isSameRecord(was, now, control, history)
-        );
-      };
       const isSame =
-        old?.fixed === fixedPart(control, oldRow) &&
+        old !== undefined &&
+        old.fixed === fixedPart(control, oldRow) &&
         isSameLabel(old.label, control, isCounter, history) &&
-        (!oldRow || hasSameRecord(old.pieces, oldRow));
+        (!oldRow ||
+          hasSameRecord(
+            old.pieces,
+            records.of(control, oldRow, hasLookAlikes),
+            control,
+            isCounter && !declaredRow(oldRow),
+            history,
+          ));
       const row = (isSame && oldRow) || rowOf(control);
-      const pieces = piecesIn(row);
+      const pieces = row ? records.of(control, row, hasLookAlikes) : [];
       const lease = isSame ? old.lease : this.newLease(source);
       // What is remembered of a kept part rests on its records.
       if (control.box.interpreted && row !== control.record?.row) dependOn(control.box);
-      [control.id, control.lease, control.record] = [lease.id, lease, row && { row, pieces }];
+      control.id = lease.id;
+      control.lease = lease;
+      control.record = row && { row, pieces };
       if (row) dependOn(control.box, row);
       this.meanings.set(source, {
         lease,

@@ -14,16 +14,17 @@ import type { History } from './records.ts';
 export function interpret(page: Measured, identities: Identities, history: History, earlier?: Boxes): Reading {
   arrange(page.root);
   const parts = partsOf(page.root);
-  const fresh = parts.filter((box) => !box.interpreted);
+  const fresh = earlier ? parts.filter((box) => !box.interpreted) : parts;
   // Modals, frames, panes and cuts are never kept.
+  const rare = fresh.filter((box) => box.modal || box.token !== undefined || box.scroll || box.cut !== undefined);
   const reading: Reading = {
     ...page,
-    boxes: new Boxes(page.root, fresh, new Set(parts.filter((box) => box.interpreted)), earlier),
+    boxes: new Boxes(page.root, fresh, new Set(earlier && parts.filter((box) => box.interpreted)), earlier),
     controls: [],
-    modals: fresh.filter((box) => box.modal),
-    frames: fresh.filter((box) => box.token !== undefined && box.visible),
-    panes: fresh.filter((box) => box.scroll),
-    cut: fresh.some((box) => box.cut !== undefined),
+    modals: rare.filter((box) => box.modal),
+    frames: rare.filter((box) => box.token !== undefined && box.visible),
+    panes: rare.filter((box) => box.scroll),
+    cut: rare.some((box) => box.cut !== undefined),
   };
   for (const box of fresh) tieLabels(box, reading);
   findControls(reading, fresh);

@@ -42,11 +42,22 @@ const MAX_RULE_HEIGHT = 12;
 
 const BUTTON_CLASS = /(^|[\s_-])(btn|button)(\s|$)/;
 const COMMAND_CLASS = /(^|[\s_-])(del|delete|remove|close|edit|action|link|toggle)(\s|$)/;
-const CHOICE_ATTRIBUTES = ['data-value', 'data-option', 'data-command', 'data-cmd', 'data-tab'];
+const CHOICE_ATTRIBUTES = new Set(['data-value', 'data-option', 'data-command', 'data-cmd', 'data-tab']);
 const DISMISSES = /\b(close|remove|clear|delete|dismiss|unassign|times|cross)\b/i;
 
 export function makeControl(box: Box, kind: Kind, role: string, field: Markup = box): void {
-  box.control = { id: 0, box, field, kind, role, name: '' };
+  box.control = {
+    id: 0,
+    box,
+    field,
+    kind,
+    role,
+    name: '',
+    hinted: undefined,
+    likeness: undefined,
+    record: undefined,
+    lease: undefined,
+  };
 }
 
 export function hasArea(box: Box): boolean {
@@ -88,11 +99,10 @@ function looksPressable(box: Box): boolean {
   const { attributes, chars, layout } = box;
   if (chars > MAX_CHOICE_CHARS || layout === 'cell') return false;
   // A picture of a button, as in a manual, has a button's class too.
-  const showsSomething = (): boolean => box.tag !== 'svg' && (box.children.length > 0 || markupHint(box) !== '');
-  return (
-    (BUTTON_CLASS.test(attributes.class ?? '') && showsSomething()) ||
-    (chars > 0 && CHOICE_ATTRIBUTES.some((name) => name in attributes) && isRepeated(box))
-  );
+  if (BUTTON_CLASS.test(attributes.class ?? '') && box.tag !== 'svg' && (box.children.length > 0 || markupHint(box)))
+    return true;
+  for (const name in attributes) if (CHOICE_ATTRIBUTES.has(name)) return chars > 0 && isRepeated(box);
+  return false;
 }
 
 /** The parts of an item that the listener above it tells apart by their class. */
@@ -176,7 +186,7 @@ export function addUndeclared(box: Box, inside: Inside, owner: [Kind, string] | 
     if (inside.controls === 0 && owner[0] !== 'toggle' && isCross(box)) makeControl(box, 'button', '');
     if (box.control || !(listens & Listens.click)) return;
   }
-  const grabs = /^(grab|move|[a-z]+-resize)$/.test(cursor) || attributes.draggable === 'true';
+  const grabs = cursor === 'grab' || cursor === 'move' || cursor.endsWith('-resize') || attributes.draggable === 'true';
   const points = cursor === 'pointer' || (Number(attributes.tabindex ?? -1) >= 0 && !box.role);
   const isMarked = 'data-action' in attributes || (inside.controls === 0 && looksPressable(box));
   if (!listens && !grabs && !points && !box.scroll && box.tag !== 'form' && !isMarked) return;

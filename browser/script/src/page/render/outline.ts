@@ -45,6 +45,8 @@ export interface Style {
   omitsSkipped?: boolean;
 }
 
+/** The elements that may stand for something with no text, and no role to say so. */
+const LEAVES = new Set('img area svg canvas progress meter embed object'.split(' '));
 const INLINE_OPTIONS = 12;
 /** Enough for a list of countries. */
 const MAX_OPTIONS = 300;
@@ -94,7 +96,7 @@ class Renderer {
   }
 
   box(box: Box): void {
-    if (this.done.has(box)) return;
+    if (box.modal && this.done.has(box)) return;
     if (this.style.omitsSkipped && (box.skipped || box.unread)) this.floatingIn(box);
     else if (this.standsAlone(box)) this.remembered(box);
     else this.write(box);
@@ -337,6 +339,7 @@ class Renderer {
 
   /** Writes what stands for an element that has no text, and returns whether that is all of it. */
   private leaf(box: Box): boolean {
+    if (box.role === '' && !LEAVES.has(box.tag)) return false;
     const picture = pictureOf(box);
     const remark = box.layout === 'row' || box.layout === 'cell' ? '' : remarkOn(box);
     const address = box.tag === 'embed' || (box.tag === 'object' && box.chars === 0) ? box.address : undefined;
