@@ -17,7 +17,7 @@ import { isPassword } from './measure/fields.ts';
 import { tokensIn } from './measure/frames.ts';
 import { whyBlank } from './measure/visibility.ts';
 import type { Control, Reading } from './model/box.ts';
-import { passwords, stateOf, trueValue } from './model/state.ts';
+import { stateOf, trueValue } from './model/state.ts';
 import { shorten, tidy } from './model/text.ts';
 import { read, retiredIds, skim } from './reading.ts';
 import { phrase } from './render/lines.ts';
@@ -78,7 +78,7 @@ export function content(params: ContentParams): PageContent {
   return {
     lines: lines.map(params.placed ? withoutKey : bare),
     actions: params.actions ? actionsIn(reading, params.details === true) : undefined,
-    passwords: passwords(reading.controls),
+    passwords: reading.passwords,
     cut: reading.cut,
     retired: params.told ? retiredIds() : undefined,
     blank: lines.length === 0 && !element && !params.viewport ? whyBlank() : undefined,

@@ -26,6 +26,7 @@ import { flushConsole, forwardConsole } from './console.ts';
 import { content, frameOrigin, heading, html, legible } from './content.ts';
 import { isDeaf } from './measure/dom.ts';
 import { linkFrames, token } from './measure/frames.ts';
+import { listenForPointer } from './measure/stirred.ts';
 import { attend } from './person/attend.ts';
 import { listenForCopies, personPaste } from './person/clipboard.ts';
 import { listenForPickers, pick } from './person/pickers.ts';
@@ -142,6 +143,7 @@ const onRestored = (event: PageTransitionEvent): void => void (event.persisted &
 function listen(): void {
   linkFrames();
   listenForInput();
+  listenForPointer();
   listenForDrags();
   listenForSignals();
   listenForLeaving();

@@ -6,17 +6,20 @@ import { checkSame } from './check.ts';
 import { readKeeping, unchangedReading } from './kept.ts';
 import { isDeaf } from './measure/dom.ts';
 import type { Earlier } from './measure/keep.ts';
-import { isWorthSkimming, Skimmer } from './measure/skim.ts';
+import { elementCount, isWorthSkimming, Skimmer } from './measure/skim.ts';
 import { measure, type Options } from './measure/walk.ts';
 import type { Reading, Source } from './model/box.ts';
 import { Identities } from './model/identity.ts';
 import { interpret } from './model/interpret.ts';
+import { passageOf } from './render/outline.ts';
 
 /** Within one action, its steps share a reading without asking what else has changed. */
 const REUSE_MS = 100;
 
-/** Time for a reply to be finished, before the page is kept busy. */
+/** Time for a reply to be finished, and for a caller that needs no thought to go on, before the page is kept busy. */
 const REPLY_MS = 200;
+/** More elements than this would hold up a caller that wanted no reading for about half a second. */
+const MAX_UNASKED = 15_000;
 
 const identities = new Identities();
 let latest: { reading: Reading; version: number; at: number } | undefined;
@@ -66,8 +69,18 @@ export function skim(): Reading {
   observeRoot(document);
   askAbout('listeners', [document]);
   if (control) take(control, { skimmer: new Skimmer() });
-  setTimeout(lastReading, REPLY_MS);
+  readAhead();
   return take(identities, { skimmer: new Skimmer() });
+}
+
+/** Reads the page, and writes its lines, while the caller thinks. */
+function readAhead(): void {
+  setTimeout(() => latest ?? passageOf(read(), { format: 'outline' }), REPLY_MS);
+}
+
+/** A large page that has loaded is nearly always looked at next. */
+export function expectLook(): void {
+  if (!latest && isWorthSkimming() && elementCount() <= MAX_UNASKED) readAhead();
 }
 
 export function recentReading(again = readIfChanged): Reading {

@@ -4,7 +4,7 @@
 import { ask, hearListeners } from '../channel.ts';
 import { rememberRoot, unshadowed } from '../measure/dom.ts';
 import { markPassword } from '../measure/fields.ts';
-import { openDirt, soilEverything } from '../measure/stale.ts';
+import { movesElements, openDirt, soilEverything } from '../measure/stale.ts';
 import type { Source } from '../model/box.ts';
 
 /** An element that changed twice by itself, the last time this recently, is ticking. */
@@ -37,6 +37,8 @@ let version = 0;
 let lastChange = 0;
 let stillAt = -1;
 let lastTick = -Infinity;
+/** Undefined once the DOM may have others. */
+let busy: Element[] | undefined;
 
 export const isAnyTicking = (): boolean => performance.now() - lastTick < TICKING_MS;
 
@@ -100,6 +102,7 @@ function onMutations(records: MutationRecord[]): void {
   const author = changes && ask('author');
   for (const record of records) {
     openDirt()?.records.push(record);
+    if (busy && (record.attributeName === 'aria-busy' || movesElements(record))) busy = undefined;
     const owner = record.type === 'characterData' ? (record.target.parentNode ?? record.target) : record.target;
     if (record.attributeName === 'style') restyled.set(owner, at);
     if (record.attributeName === 'type' && record.oldValue === 'password') markPassword(owner as Element);
@@ -132,6 +135,10 @@ function onSlotChange({ target }: Event): void {
   openDirt()?.whole.add(target as Element);
 }
 
+function onToggle({ target }: Event): void {
+  openDirt()?.traits.push([target as Element, 'state']);
+}
+
 function onScroll({ target }: Event): void {
   if (target instanceof Element) openDirt()?.scrolled.add(target);
   version++;
@@ -143,6 +150,7 @@ export function listenToRoot(root: Document | ShadowRoot): void {
   root.addEventListener('load', onLoaded, true);
   root.addEventListener('error', onLoaded, true);
   root.addEventListener('input', onInput, true);
+  root.addEventListener('beforetoggle', onToggle, true);
   root.addEventListener('scroll', onScroll, true);
   if (root instanceof ShadowRoot) root.addEventListener('slotchange', onSlotChange, true);
   else root.fonts.addEventListener('loadingdone', soilEverything);
@@ -171,6 +179,13 @@ export function onNewRoot(root: ShadowRoot): void {
 export function domVersion(): number {
   onMutations(observer.takeRecords());
   return version;
+}
+
+/** The elements that say that they are busy. */
+export function busyElements(): Element[] {
+  domVersion();
+  busy ??= [...document.querySelectorAll('[aria-busy=true]')];
+  return busy;
 }
 
 export function recordChanges(): Changes {

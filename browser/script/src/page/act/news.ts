@@ -4,7 +4,7 @@ import type { Difference } from '../../wire.gen.ts';
 import { type Box, isBox, type Reading, type Run } from '../model/box.ts';
 import { contentText } from '../model/content.ts';
 import { difference } from '../render/difference.ts';
-import { render, type Style } from '../render/outline.ts';
+import { passageOf, type Style } from '../render/outline.ts';
 import { isAnyTicking, isTicking } from './mutations.ts';
 
 /** A clock or a price is short. A log that grows also changes by itself, and is news. */
@@ -15,8 +15,8 @@ let told: Reading | undefined;
 export function compare(before: Reading, after: Reading, ignores?: (part: Box | Run) => boolean): Difference {
   const isShared = ({ source }: Box): boolean => before.boxes.get(source) === after.boxes.get(source);
   const style: Style = { format: 'outline', omitsSkipped: before.isSkim, ...(ignores && { ignores, isShared }) };
-  const old = render(before, style);
-  return before === after ? { before: [], after: [] } : difference(old, render(after, style));
+  const old = passageOf(before, style);
+  return before === after ? { before: [], after: [] } : difference(old, passageOf(after, style));
 }
 
 const isTicker = (part: Box | Run): boolean =>

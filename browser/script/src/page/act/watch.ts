@@ -6,8 +6,7 @@ import { heading } from '../content.ts';
 import { composedParent, elementOf, focusedElement, shadowRoots } from '../measure/dom.ts';
 import { tokensIn } from '../measure/frames.ts';
 import { type Box, isBox, type Reading, type Run } from '../model/box.ts';
-import { passwords } from '../model/state.ts';
-import { read, recentReading, retiredIds } from '../reading.ts';
+import { expectLook, read, recentReading, retiredIds } from '../reading.ts';
 import { phrase } from '../render/lines.ts';
 import { selectionSpan } from '../render/outline.ts';
 import { dropGuard } from './guard.ts';
@@ -117,12 +116,12 @@ export function effects({ peek = false, last = false }: EffectsParams): Effects 
     found.unwritten = (Object.keys(signs) as Unwritten[]).filter((sign) => signs[sign]);
     found.notes = selected ? [...notes, selected] : notes;
     found.passing = passing.gone(before, after);
-    found.passwords = passwords(after.controls);
+    found.passwords = after.passwords;
     if (!peek) {
       noteTold(after);
       [watch.before, watch.passing] = [after, new Passing()];
     }
-  }
+  } else if (last) expectLook();
   if (last) abandon();
   return found;
 }
@@ -136,7 +135,7 @@ export function news({ last = false }: NewsParams): Effects {
     problems,
     ...(watch && { notes, requests, passing: watch.passing.gone(watch.before, now) }),
     all: takeNews(now),
-    passwords: passwords(now.controls),
+    passwords: now.passwords,
     frames: tokensIn(now.frames),
   };
   if (last) abandon();

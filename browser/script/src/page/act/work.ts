@@ -6,7 +6,7 @@ import { isDeaf } from '../measure/dom.ts';
 import { pendingResources } from '../resources.ts';
 import { expectsLoad } from './guard.ts';
 import { animationsIn, isSpinner, isTransition } from './motion.ts';
-import { domVersion, noteFrame } from './mutations.ts';
+import { busyElements, domVersion, noteFrame } from './mutations.ts';
 import { isStillLoading } from './passing.ts';
 import { abandon, activeWatch, scrollsOf, type Watch } from './watch.ts';
 
@@ -82,7 +82,7 @@ function afterAction(watch: Watch, hooked: Awaited): Awaited {
   if (watch.polled !== polled || begun.some(isTransition)) return 'motion';
   const isNewlyBusy = (element: Element): boolean =>
     before.boxes.get(element)?.attributes['aria-busy'] !== 'true' && element.clientHeight > 1;
-  const showsWork = begun.some(isSpinner) || [...document.querySelectorAll('[aria-busy=true]')].some(isNewlyBusy);
+  const showsWork = begun.some(isSpinner) || busyElements().some(isNewlyBusy);
   return showsWork || passing.isAtWork ? 'request' : hooked;
 }
 

@@ -2,7 +2,7 @@
 
 import { append, type Box, heightOf, newBox, type Rect } from '../model/box.ts';
 import { singleSpaced } from '../model/text.ts';
-import { closest, composedParent, elementOf, queryDeep, rectOf, unshadowed } from './dom.ts';
+import { closest, composedParent, elementOf, rectOf, shadowOf, tagOf, unshadowed } from './dom.ts';
 import { isPassword } from './fields.ts';
 import { isFrame } from './frames.ts';
 
@@ -17,27 +17,31 @@ const WHOLE = '[aria-rowcount], a, button, label, [role=button], [role=link]';
 
 /** The elements that are near the screen, or that a first look gives wherever they are, with all that holds them. */
 function neededElements(): Set<Element> {
-  const all = queryDeep(document, '*');
   const [top, bottom] = [-NEAR_SCREENS * innerHeight, (NEAR_SCREENS + 1) * innerHeight];
   const isNear = (rect: Rect): boolean => rect.bottom > rect.top && rect.bottom > top && rect.top < bottom;
+  const needed = new Set<Element>();
+  const need = (element: Element): void => {
+    for (let at: Element | undefined = element; at && !needed.has(at); at = composedParent(at)) needed.add(at);
+  };
+  const search = (tree: Document | ShadowRoot): void => {
+    tree.querySelectorAll('*').forEach((each) => {
+      const tag = tagOf(each);
+      // A password must be masked wherever the page repeats it, and a frame may hold one.
+      if (isNear(rectOf(each)) || (tag === 'input' && isPassword(each)) || isFrame(each, tag)) need(each);
+      const root = shadowOf(each);
+      if (root) search(root);
+    });
+  };
+  search(document);
   const select = (selector: string): Element[] => [...document.querySelectorAll(selector)];
   const fields = select(FIELDS);
-  const needed = new Set<Element>();
-  for (const element of [
-    ...all.filter((each) => isNear(rectOf(each))),
-    ...select('h1, h2').slice(0, MAX_SIGNPOSTS),
-    ...select('h3, h4, h5, h6, [role=heading]').slice(0, MAX_SIGNPOSTS),
-    ...fields.slice(0, MAX_SIGNPOSTS),
-    ...fields.slice(-MAX_SIGNPOSTS),
-    // A password must be masked wherever the page repeats it, and a frame may hold one.
-    ...all.filter((each) => isPassword(each) || isFrame(each)),
-  ]) {
-    for (let at: Element | undefined = element; at && !needed.has(at); at = composedParent(at)) needed.add(at);
-  }
+  for (const signposts of [select('h1, h2'), select('h3, h4, h5, h6, [role=heading]'), fields, fields.toReversed()])
+    signposts.slice(0, MAX_SIGNPOSTS).forEach(need);
   return needed;
 }
 
-export const isWorthSkimming = (): boolean => document.getElementsByTagName('*').length >= WORTH_SKIMMING;
+export const elementCount = (): number => document.getElementsByTagName('*').length;
+export const isWorthSkimming = (): boolean => elementCount() >= WORTH_SKIMMING;
 
 /** The outermost elements that this document's skim left out. */
 const skipped = new WeakSet<Element>();

@@ -5,6 +5,7 @@ import { closest, matches, shadowRoots } from './dom.ts';
 import type { Trait } from './selectors.ts';
 import { forgetSheets, probes, sheetsIn } from './sheets.ts';
 import { type Dirt, movesElements } from './stale.ts';
+import { stirredIn } from './stirred.ts';
 
 type Root = Document | ShadowRoot;
 
@@ -15,9 +16,7 @@ const STATES: [string, Trait][] = [
   [':focus', 'focus'],
   [':focus-visible', 'focus'],
   [':focus-within', 'focus-within'],
-  [':is(:popover-open, :fullscreen)', 'state'],
 ];
-const IN_A_STATE = ':is(:hover, :active, :focus-within, :popover-open, :fullscreen)';
 const FIELDS = 'input, select, textarea, video, audio';
 const PREFERENCES = ['print', '(prefers-color-scheme: dark)', '(prefers-reduced-motion)', '(hover)'];
 
@@ -55,6 +54,7 @@ function surroundings(roots: Root[]): unknown[] {
     `${innerWidth} ${innerHeight} ${devicePixelRatio} ${document.baseURI} ${location.hash} ${document.designMode}`,
     `${document.fonts.status} ${document.readyState} ${PREFERENCES.map((each) => matchMedia(each).matches)}`,
     document.documentElement,
+    ...roots.map((root) => root.fullscreenElement),
     ...sheetsIn(document).flatMap((sheet) => [sheet, sheet.disabled, sheet.media.mediaText]),
     ...roots.flatMap((root) => (root === document ? [] : root.adoptedStyleSheets)),
   ];
@@ -75,10 +75,8 @@ export class States {
   constructor(probing: boolean, since?: { states: States; dirt: Dirt }) {
     const roots = [document, ...shadowRoots()];
     this.surroundings = surroundings(roots);
-    this.flags = gather(
-      roots,
-      (root) => root.querySelectorAll(IN_A_STATE),
-      (element) => STATES.reduce((flags, [state], i) => flags | (Number(matches(element, state)) << i), 0),
+    this.flags = gather(roots, stirredIn, (element) =>
+      STATES.reduce((flags, [state], i) => flags | (Number(matches(element, state)) << i), 0),
     );
     const known = since && !since.dirt.records.some(movesElements) ? since.states.fieldsByRoot : undefined;
     this.fieldsByRoot = new Map(roots.map((root) => [root, known?.get(root) ?? [...root.querySelectorAll(FIELDS)]]));

@@ -1,20 +1,26 @@
 // Keeps the rows of a long list in stretches, so that a reading need not even look at each row that it keeps.
 
-import { type Box, isBox, NEAR, newBox, type Rect, type Run } from '../model/box.ts';
+import {
+  type Box,
+  firstRow,
+  isBox,
+  isStructure,
+  LONG_LIST,
+  lastRow,
+  NEAR,
+  newBox,
+  type Rect,
+  type Run,
+} from '../model/box.ts';
 import { composedParent, firstChildOf, nextSiblingOf, previousSiblingOf, shadowOf } from './dom.ts';
 import { type Earlier, isWithin, MEASURED_RUN, move, sharedShift } from './keep.ts';
 
-/** A list with fewer children is gone over in less than a millisecond. */
-const LONG_LIST = 200;
 /** A change costs as many rows as this, and any reading one look for each stretch. */
 const MAX_ROWS = 500;
 
 /** The stretch that each node was last put in. */
 const holders = new WeakMap<Node, object>();
 
-const firstRow = (stretch: Box): Box => stretch.children[0] as Box;
-const lastRow = (stretch: Box): Box => stretch.children.at(-1) as Box;
-const isTied = (part: Box | Run): boolean => isBox(part) && part.tied;
 const nodeOf = (part: Box | Run): Node => part.source as Node;
 
 /** The sources of the stretches that a change is in or near. */
@@ -39,7 +45,7 @@ export function keptStretches(list: Element, clip: Rect, earlier: Earlier): Map<
   if (!parts) return undefined;
   const [kept, near] = [new Map<Node, Box>(), disturbed(list, earlier)];
   for (const part of parts) {
-    if (!isBox(part) || !part.isStretch || near.has(part.source) || part.children.some(isTied)) continue;
+    if (!isBox(part) || !part.isStretch || near.has(part.source) || part.tied) continue;
     const shift = sharedShift(firstRow(part), lastRow(part));
     if (!shift || !isWithin(part, shift, clip)) continue;
     move(part, shift);
@@ -57,6 +63,20 @@ export function nodesAround(list: Element, stretches: Map<Node, Box>): Node[] {
     node = nextSiblingOf(stretch ? nodeOf(lastRow(stretch)) : node);
   }
   return nodes;
+}
+
+/** `append` for all the rows of a stretch. */
+export function appendStretch(list: Box, { children, chars, structured }: Box): void {
+  const start = list.children.length;
+  list.children.push(...children);
+  list.chars += chars;
+  list.structured ||= structured;
+  for (let i = 0; i < children.length; i++) {
+    const row = children[i] as Box | Run;
+    if (!isBox(row)) continue;
+    row.parent = list;
+    row.position = start + i;
+  }
 }
 
 const isBlank = (node: Node): boolean => node instanceof Comment || (node instanceof Text && node.data.trim() === '');
@@ -83,6 +103,8 @@ function newStretch(children: (Box | Run)[], rows: Box[]): Box {
   for (const row of rows) {
     stretch.chars += row.chars;
     stretch.nodes += row.nodes;
+    stretch.structured ||= isStructure(row);
+    row.stretch = stretch;
   }
   const last = nodeOf(lastRow(stretch));
   for (let node = nodeOf(firstRow(stretch)); node !== last; node = nextSiblingOf(node) as Node) {

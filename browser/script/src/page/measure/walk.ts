@@ -27,7 +27,7 @@ import { isModal } from './modals.ts';
 import { selectionNow } from './selection.ts';
 import { HoverRules } from './sheets.ts';
 import { type Skimmer, wasSkipped } from './skim.ts';
-import { inStretches, keptStretches, nodesAround } from './stretches.ts';
+import { appendStretch, inStretches, keptStretches, nodesAround } from './stretches.ts';
 import {
   type Clip,
   clipInside,
@@ -123,10 +123,10 @@ function mayGenerate({ attributes, layout }: Box, element: Element): boolean {
   return isMarked && (!firstElementOf(element) || (first instanceof Text && first.data.trim() !== ''));
 }
 
-/** What may come out otherwise at any reading, with no change in or near it. */
-const isRestless = ({ placed, scroll, modal, token, cut, tag, attributes }: Box): boolean =>
+/** What each reading lists, or what may come out otherwise with no change in or near it. */
+const isRestless = ({ placed, scroll, modal, token, cut, tag, attributes, field }: Box): boolean =>
   placed === 'fixed' ||
-  !!(scroll || modal || cut) ||
+  !!(scroll || modal || cut || field?.password) ||
   token !== undefined ||
   (tag === 'input' && 'list' in attributes) ||
   (tag === 'img' && 'usemap' in attributes) ||
@@ -324,7 +324,7 @@ class Walker {
       const same = kept?.[i];
       if (same && this.nodes + same.nodes < MAX_NODES - CUT_SLACK) {
         this.nodes += same.nodes;
-        for (const child of same.isStretch ? same.children : [same]) append(box, child);
+        (same.isStretch ? appendStretch : append)(box, same);
       } else if (same?.isStretch) throw new Entangled();
       else if (isElement(node)) {
         const isLeftOut = (isClosed && tagOf(node) !== 'summary') || skimmer?.skip(node, box);

@@ -1,6 +1,18 @@
 // Puts boxes in the order in which they show, where the markup has another.
 
-import { append, type Box, childBoxes, heightOf, isBox, partsIn, type Rect, type Run, visit } from './box.ts';
+import {
+  append,
+  type Box,
+  childBoxes,
+  firstRow,
+  heightOf,
+  isBox,
+  lastRow,
+  partsIn,
+  type Rect,
+  type Run,
+  visit,
+} from './box.ts';
 import { tie } from './ties.ts';
 
 /** A pane has to be this many times longer than what is drawn in it to count as a virtual list. */
@@ -21,7 +33,7 @@ function refill(box: Box, children: Box[]): void {
 
 /** A stretch is in order within itself, so its ends stand for it. */
 function liesInOrder(list: Box): boolean {
-  const endsOf = (part: Box): Box[] => (part.isStretch ? ([part.children[0], part.children.at(-1)] as Box[]) : [part]);
+  const endsOf = (part: Box): Box[] => (part.isStretch ? [firstRow(part), lastRow(part)] : [part]);
   const ends = partsIn(list).filter(isBox).flatMap(endsOf);
   return ends.every(({ rect, layout }, i) => layout !== 'cell' && rect && rect.top >= (ends[i - 1]?.rect ?? rect).top);
 }

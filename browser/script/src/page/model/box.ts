@@ -1,6 +1,6 @@
 // The shapes of a reading. A measured page is plain data, so all that follows from it can be tested without a browser.
 
-import type { Line } from '../../wire.gen.ts';
+import type { Passage } from '../render/passage.ts';
 import type { Boxes } from './boxes.ts';
 import type { Digest } from './parts.ts';
 import type { Piece } from './records.ts';
@@ -8,6 +8,9 @@ import type { Inside } from './undeclared.ts';
 
 /** No rule looks at more siblings than this on either side of a box, unless it ties them. */
 export const NEAR = 16;
+
+/** A list with fewer children is gone over in less than a millisecond. */
+export const LONG_LIST = 200;
 
 /** The DOM node behind a box or a run. The model only ever compares it. */
 export type Source = object;
@@ -142,6 +145,8 @@ export interface Box extends Markup {
   parts?: (Box | Run)[];
   /** It is no element, and stands for its `children` among the `parts` of their parent. */
   isStretch?: boolean;
+  /** The stretch that it is in. */
+  stretch?: Box;
 }
 
 export interface Memo {
@@ -152,8 +157,10 @@ export interface Memo {
   words?: string;
   /** All the texts and names that a search could compare in it. */
   sayings?: string;
+  /** The last search of those. */
+  sought?: { words: string; isSaid: boolean };
   /** Its outline, as it is at one depth of lists, and at one place in or beside the area that shows. */
-  outline?: { lines: Line[]; depth: number; rect: Rect | undefined; screen: Rect };
+  outline?: { passage: Passage; depth: number; rect: Rect | undefined; screen: Rect };
 }
 
 export function memoOf(box: Box): Memo {
@@ -201,6 +208,8 @@ export interface Reading extends Measured {
   modals: Box[];
   frames: Box[];
   panes: Box[];
+  /** What its password fields hold, for the host, which removes that from whatever else the page shows. */
+  passwords: string[];
   /** Part of the page was too deep or too large to read. */
   cut: boolean;
 }
@@ -251,22 +260,26 @@ export function newBox(source: Source, tag: string, attributes: Markup['attribut
     memo: undefined,
     parts: undefined,
     isStretch: undefined,
+    stretch: undefined,
   };
 }
+
+export const isStructure = (box: Box): boolean =>
+  box.structured ||
+  box.layout === 'row' ||
+  box.tag === 'pre' ||
+  box.token !== undefined ||
+  isHeading(box) ||
+  isListItem(box);
 
 /** Adds a child whose own content is complete. */
 export function append(parent: Box, child: Box | Run): void {
   if (isBox(child)) {
     child.parent = parent;
     child.position = parent.children.length;
+    child.stretch = undefined;
     parent.chars += child.chars;
-    parent.structured ||=
-      child.structured ||
-      child.layout === 'row' ||
-      child.tag === 'pre' ||
-      child.token !== undefined ||
-      isHeading(child) ||
-      isListItem(child);
+    parent.structured ||= isStructure(child);
   } else if (!child.unseen) parent.chars += child.text.trim().length;
   parent.children.push(child);
 }
@@ -275,6 +288,9 @@ export const isBox = (child: Box | Run): child is Box => 'tag' in child;
 
 /** A box's children, for a pass that can take a stretch of kept rows as one. */
 export const partsIn = (box: Box): (Box | Run)[] => box.parts ?? box.children;
+
+export const firstRow = (stretch: Box): Box => stretch.children[0] as Box;
+export const lastRow = (stretch: Box): Box => stretch.children.at(-1) as Box;
 
 export const childBoxes = (box: Box): Box[] => box.children.filter(isBox);
 

@@ -9,6 +9,7 @@ import {
   isListItem,
   isRegion,
   isRepeated,
+  LONG_LIST,
   memoOf,
   partsIn,
   type Reading,
@@ -27,7 +28,6 @@ export interface Words {
   asScope?: boolean;
 }
 
-const LONG_LIST = 200;
 const MAX_ROW_NODES = 200;
 
 const TAG_ROLES: Record<string, string> = {
@@ -88,7 +88,11 @@ export function maySay(wanted: string, inPart = false): (box: Box) => boolean {
   return (box) => {
     const isRow = (box.parent?.children.length ?? 0) >= LONG_LIST && box.nodes <= MAX_ROW_NODES;
     if (!isRow && !box.isStretch) return true;
-    return knownSayings(box).includes(sought);
+    if (!box.isStretch) return knownSayings(box).includes(sought);
+    // Naming one control asks for the same words several times.
+    const memo = memoOf(box);
+    if (memo.sought?.words !== sought) memo.sought = { words: sought, isSaid: knownSayings(box).includes(sought) };
+    return memo.sought.isSaid;
   };
 }
 

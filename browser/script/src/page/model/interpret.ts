@@ -15,12 +15,15 @@ export function interpret(page: Measured, identities: Identities, history: Histo
   arrange(page.root);
   const parts = partsOf(page.root);
   const fresh = earlier ? parts.filter((box) => !box.interpreted) : parts;
-  // Modals, frames, panes and cuts are never kept.
-  const rare = fresh.filter((box) => box.modal || box.token !== undefined || box.scroll || box.cut !== undefined);
+  // Modals, frames, panes, passwords and cuts are never kept.
+  const rare = fresh.filter(
+    (box) => box.modal || box.token !== undefined || box.scroll || box.cut !== undefined || box.field,
+  );
   const reading: Reading = {
     ...page,
     boxes: new Boxes(page.root, fresh, new Set(earlier && parts.filter((box) => box.interpreted)), earlier),
     controls: [],
+    passwords: [],
     modals: rare.filter((box) => box.modal),
     frames: rare.filter((box) => box.token !== undefined && box.visible),
     panes: rare.filter((box) => box.scroll),
@@ -36,6 +39,7 @@ export function interpret(page: Measured, identities: Identities, history: Histo
   }
   // Muting a label may have taken its control away.
   reading.controls = controlsOf(parts);
+  reading.passwords = rare.flatMap(({ control, field }) => (control && field?.password && field.value) || []);
   identities.identify(reading, parts, history);
   for (const box of fresh) box.interpreted = true;
   return reading;

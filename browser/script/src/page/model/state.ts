@@ -1,4 +1,4 @@
-// Gives a control's value and states. A password's value leaves only through `passwords`.
+// Gives a control's value and states. A password's value leaves only through a reading's `passwords`.
 
 import {
   areAlike,
@@ -37,10 +37,6 @@ export interface State {
   /** Words for the outline that have no field of their own. */
   notes: string[];
 }
-
-/** For the host, which removes them from whatever else the page shows. */
-export const passwords = (controls: Control[]): string[] =>
-  controls.filter(({ field }) => field.field?.password).flatMap(({ field }) => field.field?.value || []);
 
 /** The true value of a field or a gauge, or undefined for anything else. */
 export const trueValue = ({ field, attributes }: Markup): string | undefined =>

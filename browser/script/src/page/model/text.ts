@@ -6,6 +6,7 @@ const HALF_PAIR = /\p{Cs}/gu;
 // Most text needs no change, and one test is far cheaper than a replacement.
 const UNUSUAL = /[^\n -~]/;
 const ODD_SPACE = /[^\S ]| {2}/;
+const BARE_NAME = /^(?:[a-z\d]+(?: [a-z\d]+){0,9})?$/i;
 
 export function withoutControls(text: string): string {
   return UNUSUAL.test(text) ? text.replace(UNSAFE, '').replace(HALF_PAIR, '\ufffd') : text;
@@ -24,6 +25,7 @@ export function shorten(text: string, most: number): string {
 
 /** What a person would take as the same name: case, and marks around it such as "*" or ":", aside. */
 export function loosely(text: string): string {
+  if (BARE_NAME.test(text)) return text.toLowerCase();
   const lower = tidy(text).toLowerCase().normalize();
   return lower.replace(/^[^\p{L}\p{N}]+|[^\p{L}\p{N}+#]+$/gu, '') || lower;
 }

@@ -8,7 +8,10 @@ export class Entangled extends Error {}
 
 /** What a box is depends on all of an ancestor, or, with none, on anything. */
 export function dependOn(box: Box, ancestor?: Box): void {
-  for (let at: Box | undefined = box; at && at !== ancestor; at = at.parent) at.tied = true;
+  for (let at: Box | undefined = box; at && at !== ancestor; at = at.parent) {
+    at.tied = true;
+    if (at.stretch) at.stretch.tied = true;
+  }
 }
 
 /** Call this before one box has a say in what another is. */

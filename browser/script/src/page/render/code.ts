@@ -4,6 +4,7 @@ import type { Line } from '../../wire.gen.ts';
 import { type Box, type Control, childBoxes, isBox, type Run } from '../model/box.ts';
 import { contentText } from '../model/content.ts';
 import { LineWriter } from './lines.ts';
+import { linesIn } from './passage.ts';
 
 export interface Code {
   lines: Line[];
@@ -49,7 +50,7 @@ export function codeIn(block: Box, ignores: (part: Box | Run) => boolean): Code 
   };
   write(block, false);
   out.end();
-  const { lines } = out;
+  const lines = linesIn(out.lines);
   const textOf = ({ spans }: Line): string => spans.map(({ text }) => text).join('');
   while (lines.length > 0 && textOf(lines.at(-1) as Line) === '') lines.pop();
   const runs = lines.flatMap((line) => textOf(line).match(/`{3,}/g) ?? []);

@@ -2,6 +2,7 @@
 
 import type { Difference, Line } from '../../wire.gen.ts';
 import { wordsIn } from './marks.ts';
+import { isGroup, type Passage } from './passage.ts';
 
 const isSame = (a: Line | undefined, b: Line | undefined): boolean =>
   a !== undefined &&
@@ -18,7 +19,20 @@ function withoutKept(before: Line[], after: Line[]): Difference {
   return { before: before.filter((line) => !kept.has(line)), after: after.filter((line) => !kept.has(line)) };
 }
 
-export function difference(old: Line[], current: Line[]): Difference {
+const firstLine = (part: Line | Passage): Line => (isGroup(part) ? firstLine(part[0] as Line | Passage) : part);
+
+/** Opens the groups that only one side has. Of one that both have, the first line stands for all. */
+function opened(before: Passage, after: Passage): [Line[], Line[]] {
+  const earlier = new Set(before.filter(isGroup));
+  const both = new Set(after.filter((part) => isGroup(part) && earlier.has(part)));
+  const open = (side: Passage): Passage => side.flatMap((part) => (both.has(part) ? firstLine(part) : part));
+  return earlier.size > 0 || after.some(isGroup)
+    ? opened(open(before), open(after))
+    : [before as Line[], after as Line[]];
+}
+
+export function difference(before: Passage, after: Passage): Difference {
+  const [old, current] = opened(before, after);
   const most = Math.min(old.length, current.length);
   let [start, end] = [0, 0];
   while (isSame(old[start], current[start])) start++;

@@ -3,6 +3,7 @@
 import type { Line, Span } from '../../wire.gen.ts';
 import type { Run } from '../model/box.ts';
 import { singleSpaced, withoutControls } from '../model/text.ts';
+import type { Passage } from './passage.ts';
 
 /** The page's own words. */
 export const words = (text: string): Span => ({ text });
@@ -26,7 +27,7 @@ export function phrase(parts: TemplateStringsArray, ...between: (Span[] | string
 }
 
 export class LineWriter {
-  readonly lines: Line[] = [];
+  readonly lines: Passage = [];
   /** Goes before the next line that gets any text: a heading's hashes, an item's dash. */
   prefix: Span[] = [];
   /** What the present line is. */

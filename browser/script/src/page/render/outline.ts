@@ -14,8 +14,6 @@ import {
   isPopup,
   isRegion,
   isRepeated,
-  isSameRect,
-  memoOf,
   partsIn,
   type Reading,
   type Rect,
@@ -29,7 +27,8 @@ import { loosely, shorten, tidy } from '../model/text.ts';
 import { codeIn } from './code.ts';
 import { BAR, BULLET, EQUALS, LineWriter, mark, own, words } from './lines.ts';
 import { escapeBars, markOf, optionList, shownName, wordsIn } from './marks.ts';
-import { headingLevel, isWeek, type Place, placeIn, staysOffscreen, wholePage } from './place.ts';
+import { linesIn, type Passage, recall, remember } from './passage.ts';
+import { headingLevel, isWeek, type Place, placeIn, wholePage } from './place.ts';
 
 export interface Style {
   format: 'outline' | 'markdown' | 'text';
@@ -120,21 +119,17 @@ class Renderer {
 
   /** Lines are written once, for all the readings that keep a box. */
   private remembered(box: Box): void {
-    const { out, listDepth: depth } = this;
-    const memo = memoOf(box);
-    const { rect } = box;
+    const { out, listDepth } = this;
     const { screen } = this.place;
-    const known = memo.outline?.depth === depth ? memo.outline : undefined;
-    const isInPlace = known && known.rect === rect && isSameRect(known.screen, screen);
-    if (known && (isInPlace || staysOffscreen(box, known.lines, screen))) {
-      known.rect = rect;
-      known.screen = screen;
-      for (const line of known.lines) out.lines.push(line);
-      return;
+    let passage = recall(box, listDepth, screen);
+    if (!passage) {
+      const start = out.lines.length;
+      this.write(box);
+      if (!out.isAtStart || this.style.ignores) return;
+      passage = out.lines.splice(start);
+      remember(box, passage, listDepth, screen);
     }
-    const start = out.lines.length;
-    this.write(box);
-    if (out.isAtStart && !this.style.ignores) memo.outline = { lines: out.lines.slice(start), depth, rect, screen };
+    if (passage.length > 0) out.lines.push(passage);
   }
 
   private write(box: Box): void {
@@ -448,7 +443,10 @@ const holdsField = (box: Box): boolean => box.control?.kind === 'fill' || childB
 const soleIcon = (box: Box): string =>
   box.visible ? iconName(box) || (childBoxes(box).map(soleIcon).find(Boolean) ?? '') : '';
 
-export function render(reading: Reading, style: Style, scope: Box = reading.root): Line[] {
+export const render = (reading: Reading, style: Style, scope?: Box): Line[] =>
+  linesIn(passageOf(reading, style, scope));
+
+export function passageOf(reading: Reading, style: Style, scope: Box = reading.root): Passage {
   const renderer = new Renderer(reading, style);
   const outermost = reading.modals.filter(
     (modal) => !reading.modals.some((other) => other !== modal && isInside(modal, other)),

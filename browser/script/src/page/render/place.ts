@@ -90,14 +90,6 @@ const overlap = (a: Rect, b: Rect): Rect => ({
   bottom: Math.min(a.bottom, b.bottom),
 });
 
-/** Its content may overflow it, onto the screen. */
-const isAway = (box: Box, screen: Rect): boolean =>
-  (!box.rect || isOutside(box.rect, screen)) && box.children.every((child) => !isBox(child) || isAway(child, screen));
-
-/** Whether the lines that a box had before it moved are still true of where it lies. */
-export const staysOffscreen = (box: Box, lines: Line[], screen: Rect): boolean =>
-  lines.every((line) => line.offscreen) && isAway(box, screen);
-
 export function headingLevel({ tag, attributes }: Box): number {
   return Math.min(6, Math.max(1, Number(/^h[1-6]$/.test(tag) ? tag[1] : attributes['aria-level']) || 2));
 }

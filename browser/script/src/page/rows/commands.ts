@@ -5,7 +5,6 @@ import { describe, mustExist, Refusal } from '../act/refusal.ts';
 import { elementOf, rectOf } from '../measure/dom.ts';
 import { tokensIn } from '../measure/frames.ts';
 import { type Box, enclosing, heightOf, isBox, isInside, type Reading, visit } from '../model/box.ts';
-import { passwords } from '../model/state.ts';
 import { elementWith, idOf, recentReading } from '../reading.ts';
 import { summarise } from '../render/labels.ts';
 import { phrase } from '../render/lines.ts';
@@ -67,7 +66,7 @@ export function rows(params: RowsParams): Sheet {
   const reading = recentReading();
   const { chosen, others } = choose(params, reading);
   const none = axis(0, 0, 0);
-  const general = { otherTables: others, frames: tokensIn(reading.frames), passwords: passwords(reading.controls) };
+  const general = { otherTables: others, frames: tokensIn(reading.frames), passwords: reading.passwords };
   if (!chosen)
     return {
       id: 0,

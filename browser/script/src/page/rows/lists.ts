@@ -1,7 +1,7 @@
 // Reads repeated items as rows. A field is known by its path from the item, which one template makes the same in all.
 
 import type { SheetCell, SheetColumn } from '../../wire.gen.ts';
-import { areAlike, type Box, firstClassOf, childBoxes, isBox, isHeading, isListItem, visit } from '../model/box.ts';
+import { areAlike, type Box, childBoxes, firstClassOf, isBox, isHeading, isListItem, visit } from '../model/box.ts';
 import { type Collection, cellOf, counted, type Item, weightOf } from './cells.ts';
 
 /** Two like boxes are as often a layout as a list. */
