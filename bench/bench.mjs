@@ -31,7 +31,9 @@ const ROWS = [
   { key: 'smallClick', label: 'Click and know what changed, small page, ms', target: 0.8 },
   { key: 'largeClick', label: 'The same, large page, ms', target: 0.25 },
   { key: 'appStep', label: 'The same, in TiddlyWiki, ms', target: 1 },
-  { key: 'largeOutline', label: 'First full outline, large page, ms', target: 0.2 },
+  { key: 'firstLook', label: 'First look that a model gets, large page, ms', target: 0.2 },
+  { key: 'lateOutline', label: 'First full outline, half a second after the load, ms', target: 0.2 },
+  { key: 'largeOutline', label: 'The same, at once, ms', target: 0.2 },
   { key: 'screenshot', label: 'Viewport PNG, ms', target: 0.9 },
   { key: 'memory', label: 'Memory, large page, MiB', target: 0.7 },
 ];

@@ -3,6 +3,8 @@ interface Contender {
   open(url: string): Promise<unknown>;
   /** Reads the whole page, in the form that the tool gives to a model. */
   outline(): Promise<string>;
+  /** Opens another tab, if the tool has a kind whose loads answer with a first look. */
+  briefTab?(url: string): Promise<{ open(url: string): Promise<{ brief?: string }> }>;
   /** Clicks a control that this outline shows, and returns what tells a model of the effect. */
   click(outline: string, role: 'button' | 'tab', name: string): Promise<string>;
   /** Saves the viewport as a PNG. */

@@ -15,25 +15,45 @@ const loaded = () =>
 
 const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 
-function buttonOfRow3() {
-  const { x = 0, y = 0 } = document.querySelector('tr:nth-child(4) button')?.getBoundingClientRect() ?? {};
+/** @type {(selector: string, label: string) => { x: number, y: number }} */
+function pointOn(selector, label) {
+  const found = [...document.querySelectorAll(selector)].find((each) => each.textContent?.trim() === label);
+  const { x = 0, y = 0 } = found?.getBoundingClientRect() ?? {};
   return { x: x + 10, y: y + 10 };
 }
 
-/** It asks the least that tells what shows, and where. It finds no control, and writes no line. */
+/** It asks the engine what a reading must, to know what shows, and returns the words. It finds no control, and writes no line. */
 function walk() {
-  const began = performance.now();
-  /** @type {(node: Node) => unknown} */
-  const measure = (node) => {
-    if (!(node instanceof Element)) return node.nodeValue;
-    const { display, visibility, opacity, position, overflow, cursor } = getComputedStyle(node);
+  /** @type {string[]} */
+  const words = [];
+  /** @type {(element: Element) => unknown} */
+  function measure(element) {
+    const style = getComputedStyle(element);
+    const { display } = style;
     if (display === 'none') return undefined;
-    const attributes = node.getAttributeNames().map((name) => node.getAttribute(name));
-    const top = display === 'inline' ? 0 : node.getBoundingClientRect().top;
-    return [visibility, opacity, position, overflow, cursor, attributes, top, [...node.childNodes].map(measure)];
-  };
+    /** @type {unknown[]} */
+    const facts = [style.position, style.cursor, style.opacity, style.visibility, style.textDecorationLine];
+    for (const name of element.getAttributeNames()) facts.push(element.getAttribute(name));
+    if (display !== 'inline')
+      facts.push(
+        style.transform,
+        style.clipPath,
+        style.overflow,
+        style.contentVisibility,
+        element.getBoundingClientRect(),
+      );
+    if (element.className && !element.firstElementChild)
+      facts.push(getComputedStyle(element, '::before').content, getComputedStyle(element, '::after').content);
+    let text = '';
+    for (let node = element.firstChild; node; node = node.nextSibling) {
+      if (node instanceof Element) facts.push(measure(node));
+      else if (node instanceof Text) text += node.data;
+    }
+    if (text.trim()) facts.push(words.push(text), style.fontSize, style.whiteSpace, style.textIndent, style.color);
+    return facts;
+  }
   measure(document.body);
-  return performance.now() - began;
+  return words.join('');
 }
 
 /** @param {NodeJS.ProcessEnv} env */
@@ -67,12 +87,24 @@ function startEngine(env) {
  * @param {NodeJS.ProcessEnv} env
  * @param {string} text
  * @param {number[]} rows the sizes of the tables to click in
- * @returns {Promise<{ typing: number, walking: number, clicking: Record<number, number> }>}
+ * @returns {Promise<{ typing: number, walking: number, stepping: number, clicking: Record<number, number> }>}
  */
 export async function floors(site, env, text, rows) {
   const { call, load, stop } = startEngine(env);
   /** @param {string} body */
-  const evaluate = async (body) => Number(await call('evaluate', { view, body: `${body}.toString()` }));
+  const run = (body) => call('evaluate', { view, body: `${body}.toString()` });
+  /**
+   * Times a click and the frame after it, by which an expression must show the effect.
+   * @type {(selector: string, label: string, expression: string, effect: RegExp) => Promise<number>}
+   */
+  async function click(selector, label, expression, effect) {
+    const at = JSON.parse(await run(`return JSON.stringify((${pointOn})('${selector}', '${label}'))`));
+    return timed(1, async () => {
+      await call('mouse', { view, action: 'move', ...at });
+      for (const action of ['down', 'up']) await call('mouse', { view, action, ...at, button: 'left', clicks: 1 });
+      assert.match(await run(`await (${painted})(); return ${expression}`), effect);
+    });
+  }
   try {
     await call('start', { isolatedScript: `webskiffSend('ready')`, pageScript: '0' });
     await call('openStorage', { storage: 'storage' });
@@ -81,27 +113,39 @@ export async function floors(site, env, text, rows) {
     const events = [...text].flatMap((key) => [true, false].map((down) => ({ view, key, down })));
     while (walks.length < 3) {
       await load(`${site}/large`);
-      walks.push(await evaluate(`document.body.offsetHeight; return (${walk})()`));
+      await run(`await (${painted})(); return ''`);
+      walks.push(await timed(1, async () => assert.match(await run(`return (${walk})()`), /The very end/)));
       await load(`${site}/small`);
-      await evaluate(`document.body.appendChild(document.createElement('textarea')).focus(); return ''`);
+      await run(`document.body.appendChild(document.createElement('textarea')).focus(); return ''`);
       typings.push(await timed(1, () => call('keys', { view, events })));
-      assert.equal(await evaluate(`return document.querySelector('textarea').textLength`), text.length);
+      assert.equal(await run(`return document.querySelector('textarea').value`), text);
     }
     /** @type {Record<number, number>} */
     const clicking = {};
     for (const count of rows) {
       await load(`${site}/table/${count}`);
-      const at = JSON.parse(await call('evaluate', { view, body: `return JSON.stringify((${buttonOfRow3})())` }));
-      clicking[count] = await timed(7, async (n) => {
-        await call('mouse', { view, action: 'move', ...at });
-        for (const action of ['down', 'up']) await call('mouse', { view, action, ...at, button: 'left', clicks: 1 });
-        assert.equal(
-          await evaluate(`await (${painted})(); return document.querySelector('tr:nth-child(4)').cells[1].textContent`),
-          n,
+      const [row, times] = ['tr:nth-child(4)', /** @type {number[]} */ ([])];
+      for (let n = 1; n <= 7; n++)
+        times.push(
+          await click(
+            `${row} button`,
+            'Add',
+            `document.querySelector('${row}').cells[1].textContent`,
+            new RegExp(`^${n}$`),
+          ),
         );
-      });
+      clicking[count] = median(times);
     }
-    return { typing: median(typings), walking: median(walks), clicking };
+    await load(`${site}/app`);
+    await run(`while (!document.querySelector('[role=tab]')) await (${painted})(); await (${painted})(); return ''`);
+    const steps = [];
+    for (let n = 1; n <= 7; n++) {
+      const [label, effect] = n % 2 ? ['Tools', /export all/] : ['More', /Orphans/];
+      steps.push(
+        await click('[role=tab]', label, `document.querySelector('[role=tabpanel]').parentNode.textContent`, effect),
+      );
+    }
+    return { typing: median(typings), walking: median(walks), stepping: median(steps), clicking };
   } finally {
     stop();
   }

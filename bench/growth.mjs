@@ -62,11 +62,10 @@ export async function growth(site, env) {
     figures['Type 2,000 characters, ms'] = await timed(3, () => page.type({ selector: 'textarea' }, text, patient));
     figures['The same keys, sent to the bare engine, ms'] = floor.typing;
     figures['A bare walk of the large page, ms'] = floor.walking;
+    figures['The step in TiddlyWiki, sent to the bare engine, ms'] = floor.stepping;
     const brief = await skiff.open(`${site}/small`, { brief: true });
-    for (const [name, path] of Object.entries({ 'the large page': 'large', '5000 rows': 'table/5000' })) {
-      figures[`Load ${name}, ms`] = await loadTime(page, site, path);
-      figures[`Load ${name} with a brief first look, ms`] = await loadTime(brief, site, path);
-    }
+    figures['Load 5000 rows, ms'] = await loadTime(page, site, 'table/5000');
+    figures['Load 5000 rows with a brief first look, ms'] = await loadTime(brief, site, 'table/5000');
     await brief.close();
     for (const count of [500, 5000]) {
       await page.open(`${site}/links/${count}`);

@@ -4,10 +4,14 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { median, timed } from './figures.mjs';
 import { memoryOf, processesOf } from './memory.mjs';
 
 const REPEATS = 7;
+const LOADS = 5;
+/** Less than any model takes to choose its next call. */
+const THOUGHT_MS = 500;
 const [name, site] = process.argv.slice(2);
 const picture = join(tmpdir(), 'viewport.png');
 
@@ -44,19 +48,48 @@ async function steps() {
   return median(times);
 }
 
-try {
-  const smallClick = await clicks();
+/** @param {number} pause */
+async function firstOutline(pause) {
   await tab.open(`${site}/large`);
-  const largeOutline = await timed(1, async () => {
+  if (pause > 0) await setTimeout(pause);
+  const time = await timed(1, async () => {
     outline = await tab.outline();
   });
   assert.match(outline, /The very end/);
+  return time;
+}
+
+/**
+ * The median time of some work on new documents.
+ * @param {{ open(url: string): Promise<unknown> }} where
+ * @param {() => Promise<number>} work
+ */
+async function afterSmallPage(where, work) {
+  const times = [];
+  while (times.length < LOADS) times.push(await where.open(`${site}/small`).then(work));
+  return median(times);
+}
+
+/** What the first look that a model gets adds to a load. */
+async function firstLook() {
+  if (!tab.briefTab) return afterSmallPage(tab, () => firstOutline(0));
+  const plain = await afterSmallPage(tab, () => timed(1, () => tab.open(`${site}/large`)));
+  await tab.open(`${site}/small`);
+  const brief = await tab.briefTab(`${site}/large`);
+  const load = async () => assert.match((await brief.open(`${site}/large`)).brief ?? '', /Tally 0/);
+  return (await afterSmallPage(brief, () => timed(1, load))) - plain;
+}
+
+try {
+  const smallClick = await clicks();
+  const largeOutline = await firstOutline(0);
   const largeClick = await clicks();
   const screenshot = await timed(REPEATS, () => tab.screenshot(picture));
   assert.equal(readFileSync(picture).readUInt32BE(16), 1280);
   const memory = memoryOf(processesOf(`WEBSKIFF_DIR=${process.env.WEBSKIFF_DIR}`));
   const figures = { start, warmStart: start - loading, smallClick, largeClick, largeOutline, screenshot, memory };
-  console.log(JSON.stringify({ ...figures, appStep: await steps() }));
+  const [appStep, lateOutline] = [await steps(), await firstOutline(THOUGHT_MS)];
+  console.log(JSON.stringify({ ...figures, appStep, lateOutline, firstLook: await firstLook() }));
 } finally {
   await tab.close();
 }

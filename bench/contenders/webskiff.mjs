@@ -8,6 +8,7 @@ export async function start(url) {
   return {
     open: (next) => page.open(next),
     outline: async () => (await page.look({ maxChars: 0 })).outline,
+    briefTab: (first) => skiff.open(first, { brief: true }),
     click: async (outline, role, name) =>
       (await page.click(Number(outline.match(`\\[(\\d+) ${role}[ a-z]*\\]${name}`)?.[1]))).diff ?? '',
     screenshot: (path) => page.screenshot({ path }),
