@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { serve } from './support/site.mjs';
-import { start } from './support/skiff.mjs';
+import { ENGINES, start } from './support/skiff.mjs';
 
 const SEED = Number(process.env.KEPT_SEED ?? 1);
 const STEPS = Number(process.env.KEPT_STEPS ?? 60);
@@ -36,3 +36,59 @@ for (const [offset, engine] of [undefined, 'chrome'].entries()) {
     await assert.rejects(page.look(), /the kept reading has .* where a full one has /);
   });
 }
+
+const POINTED = `<!doctype html><style>
+  body > * { display: block; height: 40px; margin: 0 } body { margin: 0 } p { display: none }
+  #off:hover ~ .off, #far:hover ~ .far, #held:active ~ .held, div:has(b:hover) ~ .deep { display: block }
+</style><div>Plain</div><button id=off disabled>Off</button><label for=far>Label</label><div id=held>Hold</div>
+<div><b>Deep</b></div><input id=far><p class=off>Why off<p class=far>By label<p class=held>Is held<p class=deep>Far in`;
+
+for (const engine of ENGINES) {
+  test(`a kept reading follows the pointer to where no event tells of it, on ${engine}`, async (t) => {
+    const skiff = await start({ env: { WEBSKIFF_CHECK_READINGS: '1', WEBSKIFF_ENGINE: engine } });
+    const page = await skiff.open(`${(await serve(t, { 'index.html': POINTED })).url}/`);
+    const shownAfter = async (action, y) => {
+      await page.mouse(action, 10, y);
+      return (await page.look()).outline.match(/Why off|By label|Is held|Far in/g)?.join();
+    };
+    assert.equal(await shownAfter('move', 10), undefined);
+    assert.equal(await shownAfter('move', 50), 'Why off');
+    assert.equal(await shownAfter('move', 90), 'By label');
+    assert.equal(await shownAfter('move', 170), 'Far in');
+    assert.equal(await shownAfter('down', 130), 'Is held');
+    assert.equal(await shownAfter('up', 130), undefined);
+  });
+}
+
+const LONG = `<!doctype html><style>i { color: red }</style><iframe></iframe><div><input type=password value=hunter2-kept></div>
+${'<div>Kettle <i>hot</i></div>'.repeat(1100)}<button>Echo</button><p></p>`;
+
+test('a large page is read while the caller thinks', async (t) => {
+  const skiff = await start({ env: { WEBSKIFF_CHECK_READINGS: '1' } });
+  const page = await skiff.open(`${(await serve(t, { 'index.html': LONG })).url}/`);
+  // The page's timer follows ours. Only a reading from before the unheard swap of a rule can differ from a full one.
+  await page.eval(
+    `await new Promise((done) => setTimeout(done, 200));
+    const { deleteRule, insertRule } = frames[0].CSSStyleSheet.prototype;
+    deleteRule.call(document.styleSheets[0], 0);
+    insertRule.call(document.styleSheets[0], 'i { text-decoration: line-through }');`,
+    { body: true },
+  );
+  await assert.rejects(page.look(), /the kept reading has .* where a full one has /);
+});
+
+test('a password stays masked, however far from a change its field is', async (t) => {
+  const page = await (await start()).open(`${(await serve(t, { 'index.html': LONG })).url}/`);
+  // This takes a reading, and tells the host of no password.
+  await page.describe({ name: 'Echo' });
+  await page.eval(`void (document.querySelector('p').textContent = 'hunter2-kept')`);
+  const { outline } = await page.look({ find: 'Echo' });
+  assert.match(outline, /Echo\n•+/);
+});
+
+test('an action waits for a part that says it is busy, after one that found none', async (t) => {
+  const html = `<!doctype html><button>Idle</button><button onclick="list.ariaBusy = true">Load</button><p id=list>Empty</p>`;
+  const page = await (await start()).open(`${(await serve(t, { 'index.html': html })).url}/`);
+  assert.equal((await page.click({ name: 'Idle' })).pending, undefined);
+  assert.equal((await page.click({ name: 'Load' }, { timeoutMs: 500 })).pending, true);
+});

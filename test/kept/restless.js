@@ -54,6 +54,7 @@ const CHANGES = {
   data: () => Object.assign(any('h3, li a').firstChild, { data: word() }),
   add: () => any('.card').insertAdjacentHTML(pick(['beforebegin', 'afterend']), card()),
   addRow: () => any('tr').insertAdjacentHTML('afterend', row()),
+  widen: () => any('td:not(:last-child)').replaceChildren(many(1 + random(40), () => 'w')),
   addItem: () => any('li').insertAdjacentHTML('afterend', item()),
   remove: () => any('.card, tr, li').remove(),
   move: () => any('.card').before(any('.card:first-of-type, .card:last-child').cloneNode(true)),

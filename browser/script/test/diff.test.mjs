@@ -33,3 +33,14 @@ test('a row of which only the bars are left is not compared, and a dash of the p
   assert.deepEqual([row.before[0].key, row.after[0].key], ['', '']);
   assert.equal(differ('products', { 'Holds a pint': '-' }).after[0].key, '-');
 });
+
+test('a group that both sides share is not opened, and one line of it keeps the changes around it apart', () => {
+  const lines = (...texts) => texts.map((text) => ({ spans: [{ text }], key: text }));
+  const shared = [lines('Kettle', 'Teapot'), ...lines('Cup')];
+  const { before, after } = difference(
+    [lines('Old top'), [shared, ...lines('Old end')]],
+    [[lines('Top')], [shared, ...lines('End')]],
+  );
+  assert.deepEqual([print(before), print(after)], ['Old top\nKettle\nOld end', 'Top\nKettle\nEnd']);
+  assert.deepEqual(difference([shared], lines('Kettle', 'Teapot', 'Cup')), { before: [], after: [] });
+});

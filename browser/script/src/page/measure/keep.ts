@@ -17,23 +17,31 @@ export interface Earlier extends Staleness {
 interface Shift {
   x: number;
   y: number;
+  /** How much wider it is. */
+  grown: number;
 }
 
 /** Engines round, and round otherwise far down a page. */
 const isClose = (a: number, b: number): boolean => Math.abs(a - b) < 0.3;
 
+/** One longer text widens every row of its table. A plain row that is as high as before still reads the same. */
+const mayGrow = ({ tag, structured, nodes }: Box): boolean => tag === 'tr' && !structured && nodes < SMALL;
+
 /** How far a box has moved, or undefined if it has another size. */
 function shiftOf(box: Box): Shift | undefined {
   const [was, is] = [box.rect, rectOf(box.source as Element)];
-  if (!was || !isClose(widthOf(box), is.right - is.left) || !isClose(heightOf(box), is.bottom - is.top))
-    return undefined;
-  return { x: is.left - was.left, y: is.top - was.top };
+  if (!was || !isClose(heightOf(box), is.bottom - is.top)) return undefined;
+  const grown = is.right - is.left - widthOf(box);
+  const shift = { x: is.left - was.left, y: is.top - was.top, grown: isClose(grown, 0) ? 0 : grown };
+  return shift.grown === 0 || mayGrow(box) ? shift : undefined;
 }
 
 /** How far two boxes have moved, if they have alike. */
 export function sharedShift(one: Box, other: Box): Shift | undefined {
   const [first, last] = [shiftOf(one), shiftOf(other)];
-  return first && last && isClose(first.x, last.x) && isClose(first.y, last.y) ? first : undefined;
+  return first && last && isClose(first.x, last.x) && isClose(first.y, last.y) && isClose(first.grown, last.grown)
+    ? first
+    : undefined;
 }
 
 /** False if an element may style its content otherwise than it did. One that is queried for its size does if that changes. */
@@ -43,18 +51,23 @@ export function stillHolds(element: Element, style: CSSStyleDeclaration, { boxes
 }
 
 export function move(box: Box, by: Shift): void {
-  if (by.x === 0 && by.y === 0) return;
+  const { x, y, grown } = by;
+  if (x === 0 && y === 0 && grown === 0) return;
   const { rect } = box;
   if (rect)
-    box.rect = { left: rect.left + by.x, top: rect.top + by.y, right: rect.right + by.x, bottom: rect.bottom + by.y };
-  for (const child of partsIn(box)) if (isBox(child)) move(child, by);
+    box.rect = { left: rect.left + x, top: rect.top + y, right: rect.right + x + grown, bottom: rect.bottom + y };
+  const inner = grown === 0 || box.isStretch ? by : { x, y, grown: 0 };
+  for (const child of partsIn(box)) if (isBox(child)) move(child, inner);
 }
 
-export function isWithin({ rect }: Box, { x, y }: Shift, clip: Rect): boolean {
+export function isWithin({ rect }: Box, { x, y, grown }: Shift, clip: Rect): boolean {
   if (!rect) return false;
   const { left, top, right, bottom } = rect;
   return (
-    left + x >= clip.left - 1 && top + y >= clip.top - 1 && right + x <= clip.right + 1 && bottom + y <= clip.bottom + 1
+    left + x >= clip.left - 1 &&
+    top + y >= clip.top - 1 &&
+    right + x + grown <= clip.right + 1 &&
+    bottom + y <= clip.bottom + 1
   );
 }
 

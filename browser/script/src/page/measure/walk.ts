@@ -4,6 +4,7 @@ import { Listens } from '../../link.ts';
 import { listensFor } from '../channel.ts';
 import { append, type Box, heightOf, isOutside, type Measured, newBox, type Run, widthOf } from '../model/box.ts';
 import { dependOn, Entangled } from '../model/ties.ts';
+import { describe } from './describe.ts';
 import {
   attributesOf,
   composedChildren,
@@ -18,7 +19,7 @@ import {
   unshadowed,
   viewport,
 } from './dom.ts';
-import { Fields, submitButtonOf } from './fields.ts';
+import { Fields } from './fields.ts';
 import { isFrame, tokenOf } from './frames.ts';
 import { generatedText } from './generated.ts';
 import { type Earlier, keptChildren, stillHolds } from './keep.ts';
@@ -56,22 +57,9 @@ const NEVER_SHOWN = new Set(
 const OPAQUE = new Set('select textarea input iframe video audio progress meter img embed'.split(' '));
 /** A page lays these, transparent, over a styled stand-in. */
 const OVERLAID = new Set(['input', 'select', 'textarea']);
-/** Each has a fact of its own. Asking every element for its class costs more than asking for its tag. */
-const DESCRIBED = new Set('a area svg form embed object label'.split(' '));
 const CODE = new Set(['pre', 'code', 'kbd', 'samp']);
 const PRESSABLE = 'button, [role=button], a[href]:not([href^="#"]), a[href="#"], [onclick]';
 const CELLS = new Set(['cell', 'gridcell', 'columnheader', 'rowheader']);
-const INLINE_HANDLERS = new Map(
-  Object.entries({
-    onclick: Listens.click,
-    ondblclick: Listens.double,
-    onmousedown: Listens.press,
-    oncontextmenu: Listens.menu,
-    ondrop: Listens.drop,
-    onmouseover: Listens.hover,
-    onmouseenter: Listens.hover,
-  }),
-);
 
 export interface Options {
   /** Measure every box and text, as a reading of the viewport needs. */
@@ -194,7 +182,7 @@ class Walker {
     if (undrawn === 'onHover') box.onHover = true;
     if (undrawn === 'fallback') box.fallback = true;
     if (wasSkipped(element)) box.skipped = true;
-    this.describe(box, element);
+    describe(box, element, this.fields);
     if (box.field && (isOverlaid || isTransparent(style.color))) box.field.inkless = true;
     if (hasBox && !undrawn) this.place(box, element, style, context, position === 'relative' || transform !== 'none');
     if (position !== 'static' || transform !== 'none') {
@@ -229,23 +217,6 @@ class Walker {
     return this.hoverRules.govern(element) ?? takesClicks;
   }
 
-  /** Adds the facts that need no layout. */
-  private describe(box: Box, element: Element): void {
-    const { tag, attributes } = box;
-    box.listens = listensFor(element);
-    for (const name in attributes) box.listens |= INLINE_HANDLERS.get(name) ?? 0;
-    this.fields.complete(box, element);
-    if (!DESCRIBED.has(tag)) return;
-    if (element instanceof HTMLAnchorElement || element instanceof HTMLAreaElement)
-      box.address = element.href || undefined;
-    else if (tag === 'svg') box.title = element.querySelector(':scope > title')?.textContent ?? undefined;
-    else if (element instanceof HTMLFormElement) box.submits = submitButtonOf(element) !== undefined;
-    else if (element instanceof HTMLEmbedElement) box.address = element.src;
-    else if (element instanceof HTMLObjectElement) box.address = element.data;
-    else if (element instanceof HTMLLabelElement && element.control)
-      box.labelled = this.fields.markupOf(element.control);
-  }
-
   /** Holds a box against the clip around it, and narrows the clip for its content. */
   private place(box: Box, element: Element, style: CSSStyleDeclaration, context: Context, isShifted: boolean): void {
     const isMoved = isShifted || box.placed === 'absolute' || box.placed === 'fixed';
@@ -277,7 +248,7 @@ class Walker {
     } else if (box.tag === 'img' && element instanceof HTMLImageElement && element.useMap && box.visible) {
       for (const area of areasOf(element)) {
         const region = newBox(area, 'area', attributesOf(area));
-        this.describe(region, area);
+        describe(region, area, this.fields);
         append(box, Object.assign(region, { layout: 'spaced', rect: areaRect(area, element) }));
       }
     } else if (box.tag === 'canvas') {
