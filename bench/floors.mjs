@@ -22,7 +22,7 @@ function pointOn(selector, label) {
   return { x: x + 10, y: y + 10 };
 }
 
-/** It asks the engine what a reading must, to know what shows, and returns the words. It finds no control, and writes no line. */
+/** It asks the engine what a reading does, to know what shows, and returns the words. It finds no control, and writes no line. */
 function walk() {
   /** @type {string[]} */
   const words = [];
@@ -42,7 +42,7 @@ function walk() {
         style.contentVisibility,
         element.getBoundingClientRect(),
       );
-    if (element.className && !element.firstElementChild)
+    if (element instanceof HTMLElement && element.className && !element.firstElementChild)
       facts.push(getComputedStyle(element, '::before').content, getComputedStyle(element, '::after').content);
     let text = '';
     for (let node = element.firstChild; node; node = node.nextSibling) {

@@ -24,7 +24,7 @@ const section = (n) =>
  * @returns {[string, Buffer][]}
  */
 export function largePages(path) {
-  if (!path) return [['made-up.html', Buffer.from(SMALL + Array.from({ length: 150 }, (_, n) => section(n)).join(''))]];
+  if (!path) return [['made-up.html', Buffer.from(SMALL + Array.from({ length: 700 }, (_, n) => section(n)).join(''))]];
   const files = statSync(path).isDirectory() ? readdirSync(path).map((name) => join(path, name)) : [path];
   const pages = files.filter((file) => /\.html?$/i.test(file));
   if (pages.length === 0) throw new Error(`${path} holds no .html file`);

@@ -62,22 +62,28 @@ async function firstOutline(pause) {
 /**
  * The median time of some work on new documents.
  * @param {{ open(url: string): Promise<unknown> }} where
- * @param {() => Promise<number>} work
+ * @param {() => Promise<unknown>} work
  */
 async function afterSmallPage(where, work) {
   const times = [];
-  while (times.length < LOADS) times.push(await where.open(`${site}/small`).then(work));
+  while (times.length < LOADS) times.push(await where.open(`${site}/small`).then(() => timed(1, work)));
   return median(times);
 }
 
-/** What the first look that a model gets adds to a load. */
+/** A load with the first look that a model gets, and how much of that time the look adds. */
 async function firstLook() {
-  if (!tab.briefTab) return afterSmallPage(tab, () => firstOutline(0));
-  const plain = await afterSmallPage(tab, () => timed(1, () => tab.open(`${site}/large`)));
+  const load = () => tab.open(`${site}/large`);
+  const plain = await afterSmallPage(tab, load);
+  if (!tab.briefTab) {
+    const withLook = await afterSmallPage(tab, () => load().then(tab.outline));
+    return { withLook, firstLook: withLook - plain };
+  }
   await tab.open(`${site}/small`);
   const brief = await tab.briefTab(`${site}/large`);
-  const load = async () => assert.match((await brief.open(`${site}/large`)).brief ?? '', /Tally 0/);
-  return (await afterSmallPage(brief, () => timed(1, load))) - plain;
+  const withLook = await afterSmallPage(brief, async () =>
+    assert.match((await brief.open(`${site}/large`)).brief ?? '', /Tally 0/),
+  );
+  return { withLook, firstLook: withLook - plain };
 }
 
 try {
@@ -89,7 +95,7 @@ try {
   const memory = memoryOf(processesOf(`WEBSKIFF_DIR=${process.env.WEBSKIFF_DIR}`));
   const figures = { start, warmStart: start - loading, smallClick, largeClick, largeOutline, screenshot, memory };
   const [appStep, lateOutline] = [await steps(), await firstOutline(THOUGHT_MS)];
-  console.log(JSON.stringify({ ...figures, appStep, lateOutline, firstLook: await firstLook() }));
+  console.log(JSON.stringify({ ...figures, appStep, lateOutline, ...(await firstLook()) }));
 } finally {
   await tab.close();
 }

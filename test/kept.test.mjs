@@ -51,10 +51,10 @@ for (const engine of ENGINES) {
       await page.mouse(action, 10, y);
       return (await page.look()).outline.match(/Why off|By label|Is held|Far in/g)?.join();
     };
-    assert.equal(await shownAfter('move', 10), undefined);
-    assert.equal(await shownAfter('move', 50), 'Why off');
-    assert.equal(await shownAfter('move', 90), 'By label');
-    assert.equal(await shownAfter('move', 170), 'Far in');
+    for (const [y, shown] of Object.entries({ 50: 'Why off', 90: 'By label', 170: 'Far in' })) {
+      assert.equal(await shownAfter('move', 10), undefined);
+      assert.equal(await shownAfter('move', Number(y)), shown);
+    }
     assert.equal(await shownAfter('down', 130), 'Is held');
     assert.equal(await shownAfter('up', 130), undefined);
   });
@@ -78,9 +78,10 @@ test('a large page is read while the caller thinks', async (t) => {
 });
 
 test('a password stays masked, however far from a change its field is', async (t) => {
-  const page = await (await start()).open(`${(await serve(t, { 'index.html': LONG })).url}/`);
+  const skiff = await start();
+  const page = await skiff.open(`${(await serve(t, { 'index.html': LONG })).url}/`);
   // This takes a reading, and tells the host of no password.
-  await page.describe({ name: 'Echo' });
+  await skiff.call('page.describe', { browser: page.id, target: { name: 'Echo' } });
   await page.eval(`void (document.querySelector('p').textContent = 'hunter2-kept')`);
   const { outline } = await page.look({ find: 'Echo' });
   assert.match(outline, /Echo\n•+/);
@@ -91,4 +92,27 @@ test('an action waits for a part that says it is busy, after one that found none
   const page = await (await start()).open(`${(await serve(t, { 'index.html': html })).url}/`);
   assert.equal((await page.click({ name: 'Idle' })).pending, undefined);
   assert.equal((await page.click({ name: 'Load' }, { timeoutMs: 500 })).pending, true);
+});
+
+const rows = (count, cell) => `<tr><td>Kettle<td>${cell}`.repeat(count);
+const CLIPPED =
+  '<div style="overflow: hidden; contain: inline-size"><i style="position: relative; left: 300px">Far</i></div>';
+const QUERIED = '<div style="container-type: inline-size"><u>Roomy</u></div>';
+
+test('when a column changes, a row that clips or queries its width is read again', async (t) => {
+  const skiff = await start({ env: { WEBSKIFF_CHECK_READINGS: '1' } });
+  for (const [width, spacer, steps] of [
+    ['auto', 'td + td', [500, 500, 100, 500]],
+    ['1000px', 'td', [10, 10, 900, 10]],
+  ]) {
+    const html = `<!doctype html><style>td { height: 30px } @container (max-width: 250px) { u { visibility: hidden } }</style>
+      <table style="width: ${width}"><tr><td><td>${[CLIPPED, QUERIED, 'End'].map((cell) => rows(120, 'Plain') + rows(1, cell)).join('')}`;
+    const page = await skiff.open(`${(await serve(t, { 'index.html': html })).url}/`);
+    const shown = [];
+    for (const step of steps) {
+      await page.eval(`void (document.querySelector('${spacer}').innerHTML = '<div style="width: ${step}px"></div>')`);
+      shown.push((await page.look()).outline.match(/Far|Roomy/g)?.join());
+    }
+    assert.deepEqual(shown, ['Far,Roomy', 'Far,Roomy', undefined, 'Far,Roomy']);
+  }
 });

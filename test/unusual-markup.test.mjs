@@ -72,3 +72,14 @@ test("fields may be named after any of an element's properties", async (t) => {
   await page.submit({ name: 'Town' });
   await logged('sent', 'sent');
 });
+
+test('forms and pictures that are named like properties of the document hide none of them', async (t) => {
+  const { page } = await open(
+    t,
+    `<title>Kettles</title><form name=title></form><img name=documentElement><img name=styleSheets>
+    <button onclick="this.after('Boiling')">Boil</button>`,
+  );
+  const { title, diff } = await page.click({ name: 'Boil' });
+  assert.equal(title, 'Kettles');
+  assert.match(diff, /Boiling/);
+});

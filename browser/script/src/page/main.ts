@@ -24,7 +24,7 @@ import { listenForLeaving, nextFrame, work } from './act/work.ts';
 import { ask, connectChannel, onNews, tellHost } from './channel.ts';
 import { flushConsole, forwardConsole } from './console.ts';
 import { content, frameOrigin, heading, html, legible } from './content.ts';
-import { isDeaf } from './measure/dom.ts';
+import { isDeaf, unshadowDocument } from './measure/dom.ts';
 import { linkFrames, token } from './measure/frames.ts';
 import { listenForPointer } from './measure/stirred.ts';
 import { attend } from './person/attend.ts';
@@ -141,6 +141,7 @@ const announce = (): void => tellHost({ token, origin: window.origin });
 const onRestored = (event: PageTransitionEvent): void => void (event.persisted && announce());
 
 function listen(): void {
+  unshadowDocument();
   linkFrames();
   listenForInput();
   listenForPointer();

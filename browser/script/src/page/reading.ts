@@ -74,14 +74,12 @@ export function skim(): Reading {
 }
 
 /** Reads the page, and writes its lines, while the caller thinks. */
-function readAhead(): void {
-  setTimeout(() => latest ?? passageOf(read(), { format: 'outline' }), REPLY_MS);
+function readAhead(isWanted = (): boolean => true): void {
+  setTimeout(() => !latest && isWanted() && passageOf(read(), { format: 'outline' }), REPLY_MS);
 }
 
 /** A large page that has loaded is nearly always looked at next. */
-export function expectLook(): void {
-  if (!latest && isWorthSkimming() && elementCount() <= MAX_UNASKED) readAhead();
-}
+export const expectLook = (): void => readAhead(() => isWorthSkimming() && elementCount() <= MAX_UNASKED);
 
 export function recentReading(again = readIfChanged): Reading {
   const isFresh = latest && latest.version === domVersion() && performance.now() - latest.at < REUSE_MS && !isDeaf();

@@ -31,6 +31,14 @@ const BUILT_IN: ProxyHandler<Element> = {
 export const unshadowed = <T extends Element>(element: T): T =>
   element instanceof HTMLFormElement ? new Proxy<T>(element, BUILT_IN) : element;
 
+/** On WebKit, a form, a frame or a picture named "title" would shadow that property of the document, unless it is its own. */
+export function unshadowDocument(): void {
+  for (const { prototype } of [Document, Node, EventTarget]) {
+    for (const [name, member] of Object.entries(Object.getOwnPropertyDescriptors(prototype)))
+      if (!name.startsWith('on') && name !== 'constructor') Reflect.defineProperty(document, name, member);
+  }
+}
+
 /** All but the long ones that only say how to draw. */
 export function attributesOf(element: Element): Markup['attributes'] {
   const all: Markup['attributes'] = {};

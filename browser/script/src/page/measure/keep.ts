@@ -1,8 +1,8 @@
 // Chooses the boxes of the last reading that still hold, so that they need not be measured again.
 
-import { type Box, heightOf, isBox, NEAR, partsIn, type Rect, widthOf } from '../model/box.ts';
+import { type Box, childBoxes, heightOf, isBox, NEAR, partsIn, type Rect, widthOf } from '../model/box.ts';
 import type { Boxes } from '../model/boxes.ts';
-import { rectOf } from './dom.ts';
+import { elementOf, rectOf } from './dom.ts';
 import type { Staleness } from './stale.ts';
 
 /** Rules look all over something this small, so it is kept whole or not at all. */
@@ -17,31 +17,37 @@ export interface Earlier extends Staleness {
 interface Shift {
   x: number;
   y: number;
-  /** How much wider it is. */
+  /** The change in a row's width. */
   grown: number;
+  /** That, or the width of one of its cells, has changed. */
+  isReflowed: boolean;
 }
 
 /** Engines round, and round otherwise far down a page. */
 const isClose = (a: number, b: number): boolean => Math.abs(a - b) < 0.3;
 
-/** One longer text widens every row of its table. A plain row that is as high as before still reads the same. */
-const mayGrow = ({ tag, structured, nodes }: Box): boolean => tag === 'tr' && !structured && nodes < SMALL;
+/** One longer text shifts a column in every row of its table. A plain row that is as high as before still reads the same. */
+export const mayReflow = ({ tag, isStretch, structured, nodes, goesByWidth }: Box): boolean =>
+  !goesByWidth && (isStretch || (tag === 'tr' && !structured && nodes < SMALL));
 
-/** How far a box has moved, or undefined if it has another size. */
+const hasWidth = (box: Box, { left, right }: Rect): boolean => isClose(widthOf(box), right - left);
+const isResized = (cell: Box): boolean => cell.layout === 'cell' && !hasWidth(cell, rectOf(elementOf(cell)));
+
+/** How far a box has moved, or undefined if it has another size. A table's row may have another width. */
 function shiftOf(box: Box): Shift | undefined {
-  const [was, is] = [box.rect, rectOf(box.source as Element)];
-  if (!was || !isClose(heightOf(box), is.bottom - is.top)) return undefined;
-  const grown = is.right - is.left - widthOf(box);
-  const shift = { x: is.left - was.left, y: is.top - was.top, grown: isClose(grown, 0) ? 0 : grown };
-  return shift.grown === 0 || mayGrow(box) ? shift : undefined;
+  const [was, is] = [box.rect, rectOf(elementOf(box))];
+  const isRow = box.tag === 'tr';
+  if (!was || !isClose(heightOf(box), is.bottom - is.top) || !(isRow || hasWidth(box, is))) return undefined;
+  const grown = hasWidth(box, is) ? 0 : is.right - is.left - widthOf(box);
+  const isReflowed = grown !== 0 || (isRow && childBoxes(box).some(isResized));
+  return { x: is.left - was.left, y: is.top - was.top, grown, isReflowed };
 }
 
 /** How far two boxes have moved, if they have alike. */
 export function sharedShift(one: Box, other: Box): Shift | undefined {
   const [first, last] = [shiftOf(one), shiftOf(other)];
-  return first && last && isClose(first.x, last.x) && isClose(first.y, last.y) && isClose(first.grown, last.grown)
-    ? first
-    : undefined;
+  if (!first || !last || !isClose(first.x, last.x) || !isClose(first.y, last.y)) return undefined;
+  return isClose(first.grown, last.grown) ? (last.isReflowed ? last : first) : undefined;
 }
 
 /** False if an element may style its content otherwise than it did. One that is queried for its size does if that changes. */
@@ -56,13 +62,14 @@ export function move(box: Box, by: Shift): void {
   const { rect } = box;
   if (rect)
     box.rect = { left: rect.left + x, top: rect.top + y, right: rect.right + x + grown, bottom: rect.bottom + y };
-  const inner = grown === 0 || box.isStretch ? by : { x, y, grown: 0 };
+  const inner = grown === 0 || box.isStretch ? by : { ...by, grown: 0 };
   for (const child of partsIn(box)) if (isBox(child)) move(child, inner);
 }
 
-export function isWithin({ rect }: Box, { x, y, grown }: Shift, clip: Rect): boolean {
-  if (!rect) return false;
-  const { left, top, right, bottom } = rect;
+/** Whether a box reads the same after a shift. */
+export function survives(box: Box, { x, y, grown, isReflowed }: Shift, clip: Rect): boolean {
+  if (!box.rect || (isReflowed && !mayReflow(box))) return false;
+  const { left, top, right, bottom } = box.rect;
   return (
     left + x >= clip.left - 1 &&
     top + y >= clip.top - 1 &&
@@ -100,7 +107,7 @@ export function keptChildren(
   const kept = unchanged(nodes, earlier);
   const place = (at: number, shift: Shift | undefined): void => {
     const box = kept[at] as Box;
-    if (!shift || !isWithin(box, shift, clip)) kept[at] = undefined;
+    if (!shift || !survives(box, shift, clip)) kept[at] = undefined;
     else move(box, shift);
   };
   const check = (run: number[]): void => {

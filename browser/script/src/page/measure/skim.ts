@@ -2,7 +2,7 @@
 
 import { append, type Box, heightOf, newBox, type Rect } from '../model/box.ts';
 import { singleSpaced } from '../model/text.ts';
-import { closest, composedParent, elementOf, rectOf, shadowOf, tagOf, unshadowed } from './dom.ts';
+import { closest, composedParent, elementOf, rectOf, shadowOf, shadowRoots, tagOf, unshadowed } from './dom.ts';
 import { isPassword } from './fields.ts';
 import { isFrame } from './frames.ts';
 
@@ -40,7 +40,8 @@ function neededElements(): Set<Element> {
   return needed;
 }
 
-export const elementCount = (): number => document.getElementsByTagName('*').length;
+export const elementCount = (): number =>
+  [document, ...shadowRoots()].reduce((count, root) => count + root.querySelectorAll('*').length, 0);
 export const isWorthSkimming = (): boolean => elementCount() >= WORTH_SKIMMING;
 
 /** The outermost elements that this document's skim left out. */

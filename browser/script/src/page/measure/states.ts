@@ -54,7 +54,7 @@ function surroundings(roots: Root[]): unknown[] {
     `${innerWidth} ${innerHeight} ${devicePixelRatio} ${document.baseURI} ${location.hash} ${document.designMode}`,
     `${document.fonts.status} ${document.readyState} ${PREFERENCES.map((each) => matchMedia(each).matches)}`,
     document.documentElement,
-    ...roots.map((root) => root.fullscreenElement),
+    ...roots.flatMap((root) => root.fullscreenElement ?? []),
     ...sheetsIn(document).flatMap((sheet) => [sheet, sheet.disabled, sheet.media.mediaText]),
     ...roots.flatMap((root) => (root === document ? [] : root.adoptedStyleSheets)),
   ];
@@ -75,8 +75,10 @@ export class States {
   constructor(probing: boolean, since?: { states: States; dirt: Dirt }) {
     const roots = [document, ...shadowRoots()];
     this.surroundings = surroundings(roots);
-    this.flags = gather(roots, stirredIn, (element) =>
-      STATES.reduce((flags, [state], i) => flags | (Number(matches(element, state)) << i), 0),
+    this.flags = gather(
+      roots,
+      (root) => stirredIn(root, since?.states.flags.keys() ?? []),
+      (element) => STATES.reduce((flags, [state], i) => flags | (Number(matches(element, state)) << i), 0),
     );
     const known = since && !since.dirt.records.some(movesElements) ? since.states.fieldsByRoot : undefined;
     this.fieldsByRoot = new Map(roots.map((root) => [root, known?.get(root) ?? [...root.querySelectorAll(FIELDS)]]));

@@ -23,11 +23,12 @@ const withAncestors = (element: Element | null | undefined): Element[] =>
  * What is hovered is one line of descent, so all of it lies above or below any part of it. Events only tell where to
  * start. A field is no safe start, as it shares the states of its label.
  */
-export function stirredIn(root: Document | ShadowRoot): Iterable<Element> {
+export function stirredIn(root: Document | ShadowRoot, earlier: Iterable<Element>): Iterable<Element> {
   const around = withAncestors(root === document ? lastTargets.get('pointerover')?.deref() : undefined);
   const hovered = around.find((each) => !('labels' in each) && matches(each, ':is(:hover)'));
   if (!hovered) return root.querySelectorAll(IN_A_STATE);
   const found = [
+    ...earlier,
     ...around,
     ...unshadowed(hovered).querySelectorAll(IN_A_STATE),
     ...withAncestors(lastTargets.get('pointerdown')?.deref()),

@@ -116,6 +116,7 @@ const isRestless = ({ placed, scroll, modal, token, cut, tag, attributes, field 
   placed === 'fixed' ||
   !!(scroll || modal || cut || field?.password) ||
   token !== undefined ||
+  'popover' in attributes ||
   (tag === 'input' && 'list' in attributes) ||
   (tag === 'img' && 'usemap' in attributes) ||
   (tag === 'form' && 'id' in attributes);
@@ -237,8 +238,10 @@ class Walker {
       box.visible = false;
       dependOn(box, context.clip.owner);
     }
-    if (!isInline && !OPAQUE.has(box.tag) && style.overflow !== 'visible' && !isViewport(element))
-      context.clip = clipInside(box, element, style, context.clip);
+    if (isInline || OPAQUE.has(box.tag)) return;
+    const clips = style.overflow !== 'visible' && !isViewport(element);
+    if (clips) context.clip = clipInside(box, element, style, context.clip);
+    box.goesByWidth = clips || style.containerType !== 'normal';
   }
 
   private fill(box: Box, element: Element, style: CSSStyleDeclaration, context: Context): void {

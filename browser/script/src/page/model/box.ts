@@ -137,6 +137,8 @@ export interface Box extends Markup {
   nodes: number;
   /** It, or something in it, depends on what lies outside. */
   tied: boolean;
+  /** It, or something in it, clips its content or is queried for its size, so another width may show otherwise. */
+  goesByWidth: boolean;
   /** A reading has been made of it, so nothing may alter it any more. */
   interpreted: boolean;
   /** What has been worked out from it, and need not be again. */
@@ -233,6 +235,7 @@ export function newBox(source: Source, tag: string, attributes: Markup['attribut
     structured: false,
     nodes: 0,
     tied: false,
+    goesByWidth: false,
     interpreted: false,
     rect: undefined,
     field: undefined,
@@ -280,6 +283,7 @@ export function append(parent: Box, child: Box | Run): void {
     child.stretch = undefined;
     parent.chars += child.chars;
     parent.structured ||= isStructure(child);
+    parent.goesByWidth ||= child.goesByWidth;
   } else if (!child.unseen) parent.chars += child.text.trim().length;
   parent.children.push(child);
 }
