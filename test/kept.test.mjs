@@ -41,7 +41,8 @@ const POINTED = `<!doctype html><style>
   body > * { display: block; height: 40px; margin: 0 } body { margin: 0 } p { display: none }
   #off:hover ~ .off, #far:hover ~ .far, #held:active ~ .held, div:has(b:hover) ~ .deep { display: block }
 </style><div>Plain</div><button id=off disabled>Off</button><label for=far>Label</label><div id=held>Hold</div>
-<div><b>Deep</b></div><input id=far><p class=off>Why off<p class=far>By label<p class=held>Is held<p class=deep>Far in`;
+<div><b>Deep</b></div><input id=far>${'<hr>'.repeat(100)}
+<p class=off>Why off<p class=far>By label<p class=held>Is held<p class=deep>Far in`;
 
 for (const engine of ENGINES) {
   test(`a kept reading follows the pointer to where no event tells of it, on ${engine}`, async (t) => {
@@ -60,7 +61,7 @@ for (const engine of ENGINES) {
   });
 }
 
-const LONG = `<!doctype html><style>i { color: red }</style><iframe></iframe><div><input type=password value=hunter2-kept></div>
+const LONG = `<!doctype html><style>i { color: red }</style><iframe></iframe><div><input type=password aria-label=Secret value=hunter2-kept></div>
 ${'<div>Kettle <i>hot</i></div>'.repeat(1100)}<button>Echo</button><p></p>`;
 
 test('a large page is read while the caller thinks', async (t) => {
