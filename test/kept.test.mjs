@@ -39,10 +39,10 @@ for (const [offset, engine] of [undefined, 'chrome'].entries()) {
 
 const POINTED = `<!doctype html><style>
   body > * { display: block; height: 40px; margin: 0 } body { margin: 0 } p { display: none }
-  #off:hover ~ .off, #far:hover ~ .far, #held:active ~ .held, div:has(b:hover) ~ .deep { display: block }
+  #off:hover ~ * .off, #far:hover ~ * .far, #held:active ~ * .held, div:has(b:hover) ~ * .deep { display: block }
 </style><div>Plain</div><button id=off disabled>Off</button><label for=far>Label</label><div id=held>Hold</div>
 <div><b>Deep</b></div><input id=far>${'<hr>'.repeat(100)}
-<p class=off>Why off<p class=far>By label<p class=held>Is held<p class=deep>Far in`;
+<section><p class=off>Why off<p class=far>By label<p class=held>Is held<p class=deep>Far in`;
 
 for (const engine of ENGINES) {
   test(`a kept reading follows the pointer to where no event tells of it, on ${engine}`, async (t) => {
