@@ -12,7 +12,7 @@ const word = () =>
 const many = (count, make) => Array.from({ length: count }, make).join('');
 
 const card =
-  () => `<div class=card><h3>${word()}</h3><span class=tag>New</span><div class=slot></div><p class=note>Note</p>
+  () => `<div class=card id=card${++serial}><h3>${word()}</h3><span class=tag>New</span><div class=slot></div><p class=note>Note</p>
   <div class=body>${pick([
     '<button>Remove</button> <a href="#top">Details</a>',
     '<input type=checkbox><span>Gift</span><p class=more>Wrapped</p>',
@@ -84,6 +84,7 @@ const CHANGES = {
   listen: () => any('h3, tbody, ul, .note, #log').addEventListener(pick(['click', 'mouseover']), () => {}),
   label: () => any('.body').insertAdjacentHTML('beforeend', `<label for=far>${word()}</label>`),
   scroll: () => scrollTo(0, random(document.body.scrollHeight)),
+  fragment: () => location.replace(`#${pick(['', any('.card[id]').id])}`),
   reveal: () => any('.entry').scrollIntoView(),
   pane: () => any('.pane').scrollTo(0, random(1000)),
   dialog: () => (any('dialog').open ? any('dialog').close() : any('dialog').showModal()),

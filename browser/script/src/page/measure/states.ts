@@ -51,7 +51,7 @@ function surroundings(roots: Root[]): unknown[] {
     // No hooks run where there is no answer, so nothing is known.
     inserted || {},
     rewritten,
-    `${innerWidth} ${innerHeight} ${devicePixelRatio} ${document.baseURI} ${location.hash} ${document.designMode}`,
+    `${innerWidth} ${innerHeight} ${devicePixelRatio} ${document.baseURI.split('#')[0]} ${document.designMode}`,
     `${document.fonts.status} ${document.readyState} ${PREFERENCES.map((each) => matchMedia(each).matches)}`,
     document.documentElement,
     ...roots.flatMap((root) => root.fullscreenElement ?? []),
@@ -63,6 +63,7 @@ function surroundings(roots: Root[]): unknown[] {
 export class States {
   private readonly surroundings: unknown[];
   private readonly flags: Map<Element, number>;
+  private readonly target: Element | null;
   private readonly fieldsByRoot: Map<Root, Element[]>;
   private readonly fields: Map<Element, string>;
   private readonly animations: Map<Animation, string>;
@@ -80,6 +81,7 @@ export class States {
       (root) => stirredIn(root, since?.states.flags.keys() ?? []),
       (element) => STATES.reduce((flags, [state], i) => flags | (Number(matches(element, state)) << i), 0),
     );
+    this.target = location.hash || !since || since.states.target ? document.querySelector(':target') : null;
     const known = since && !since.dirt.records.some(movesElements) ? since.states.fieldsByRoot : undefined;
     this.fieldsByRoot = new Map(roots.map((root) => [root, known?.get(root) ?? [...root.querySelectorAll(FIELDS)]]));
     this.fields = gather(roots, (root) => this.fieldsByRoot.get(root) ?? [], fieldState);
@@ -99,6 +101,8 @@ export class States {
       const turned = (before.flags.get(element) ?? 0) ^ (this.flags.get(element) ?? 0);
       for (const [i, [, trait]] of STATES.entries()) if (turned & (1 << i)) into.traits.push([element, trait]);
     }
+    if (before.target !== this.target)
+      for (const target of [before.target, this.target]) if (target) into.traits.push([target, 'state']);
     for (const field of differing(before.fields, this.fields)) {
       into.traits.push([field, 'state'], [field, 'valid']);
       for (const group of [(field as HTMLInputElement).form, closest(field, 'fieldset')])
