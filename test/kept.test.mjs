@@ -117,3 +117,22 @@ test('when a column changes, a row that clips or queries its width is read again
     assert.deepEqual(shown, ['Far,Roomy', 'Far,Roomy', undefined, 'Far,Roomy']);
   }
 });
+
+test('a class or a fragment restyles parts that lie far from it', async (t) => {
+  const part = (n) => `<div id=part${n} class=${n === 60 ? 'late' : 'part'}><p>Part ${n}</p></div>`;
+  const html = `<!doctype html><style>.on ~ .late p, .on ${'+ * '.repeat(30)} p, :target p { visibility: hidden }</style>
+    ${Array.from({ length: 99 }, (_, n) => part(n)).join('')}`;
+  const page = await (await start({ env: { WEBSKIFF_CHECK_READINGS: '1' } })).open(
+    `${(await serve(t, { 'index.html': html })).url}/`,
+  );
+  const hiddenAfter = async (change) => {
+    await page.eval(`void (${change})`);
+    const { outline } = await page.look();
+    return [30, 60, 80, 90].filter((n) => !outline.includes(`Part ${n}`));
+  };
+  assert.deepEqual(await hiddenAfter('0'), []);
+  assert.deepEqual(await hiddenAfter(`part0.classList.add('on')`), [30, 60]);
+  assert.deepEqual(await hiddenAfter(`part0.classList.remove('on')`), []);
+  assert.deepEqual(await hiddenAfter(`location.hash = 'part80'`), [80]);
+  assert.deepEqual(await hiddenAfter(`location.hash = 'part90'`), [90]);
+});

@@ -16,7 +16,12 @@ test('a state before a sibling combinator reaches the later siblings', () => {
   const found = of('input:checked ~ .panel');
   assert.deepEqual(lists(found.siblings), { state: ['input'] });
   assert.deepEqual(lists(of('input:checked .panel').siblings), {});
-  assert.match(found.beforeSibling, /input:checked/);
+});
+
+test('a chain of siblings says what it asks, what it restyles, and how far on', () => {
+  assert.deepEqual(of('nav .on + i + a.item b').chains, [{ asked: '.on,i,', subject: 'nav  a.item', reach: 2 }]);
+  assert.deepEqual(of('p:not([open] ~ .more)').chains, [{ asked: '[open],', subject: '.more', reach: Infinity }]);
+  assert.deepEqual(of('.on > a, .on b').chains, []);
 });
 
 test('what follows from attributes alone depends on nothing', () => {

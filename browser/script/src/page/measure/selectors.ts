@@ -3,14 +3,23 @@
 /** What may change about an element with no change to its attributes. */
 export type Trait = 'hover' | 'active' | 'focus' | 'focus-within' | 'valid' | 'empty' | 'state' | 'position';
 
+/** Parts of a selector that `+` or `~` join. */
+export interface Chain {
+  /** All that is asked of the earlier siblings, as one text. */
+  asked: string;
+  /** The later sibling that it restyles, with its content. */
+  subject: string;
+  /** How many siblings further on that may be. */
+  reach: number;
+}
+
 /** Each list holds selectors with all that can change left out, so they match more elements, and never fewer. */
 export class Dependencies {
   /** The elements whose trait may restyle them or their content. */
   readonly own = new Map<Trait, Set<string>>();
   /** Those whose trait may also restyle their later siblings. */
   readonly siblings = new Map<Trait, Set<string>>();
-  /** All that is asked of an element in order to style its later siblings, as one text. */
-  beforeSibling = '';
+  readonly chains: Chain[] = [];
   /** Selectors that end in `:has()`, which any change may turn. */
   readonly probes = new Set<string>();
   /** Some selector cannot be followed. */
@@ -23,11 +32,17 @@ export class Dependencies {
   /** Reads up to a closing parenthesis. Inside one, each selector's last part is about the element `outer`. */
   private list(tokens: string[], outer?: Compound): string {
     let [text, ancestors, part] = ['', '', newCompound()];
+    let [asked, reach] = ['', 0];
+    const endChain = (): void => {
+      if (reach > 0) this.chains.push({ asked, subject: ancestors + (part.fixed || '*'), reach });
+      [asked, reach] = ['', 0];
+    };
     for (;;) {
       const token = tokens.pop() ?? ')';
       const sign = token.trim();
       text += token;
       if (sign === ')' || sign === ',') {
+        endChain();
         if (outer) merge(part, outer);
         else this.note(part, ancestors, false);
         if (sign === ')') return text;
@@ -36,7 +51,11 @@ export class Dependencies {
         const isSibling = sign === '+' || sign === '~';
         if (part.text === '') continue;
         this.note(part, ancestors, isSibling);
-        if (!isSibling) ancestors += `${part.fixed || '*'} ${sign} `;
+        if (isSibling) [asked, reach] = [`${asked}${part.text},`, sign === '+' ? reach + 1 : Infinity];
+        else {
+          endChain();
+          ancestors += `${part.fixed || '*'} ${sign} `;
+        }
         part = newCompound();
         if (isSibling) part.traits.add('position');
       } else {
@@ -60,11 +79,10 @@ export class Dependencies {
     return argument;
   }
 
-  private note({ fixed, text, traits, conditions }: Compound, ancestors: string, isBeforeSibling: boolean): void {
+  private note({ fixed, traits, conditions }: Compound, ancestors: string, isBeforeSibling: boolean): void {
     const loose = ancestors + (fixed || '*');
     for (const condition of conditions) this.probes.add(loose + condition);
     if (conditions.length > 0) traits.add('state');
-    if (isBeforeSibling) this.beforeSibling += `${text},`;
     for (const lists of isBeforeSibling ? [this.own, this.siblings] : [this.own])
       for (const trait of traits) lists.set(trait, (lists.get(trait) ?? new Set<string>()).add(loose));
   }

@@ -66,7 +66,8 @@ export class Reach implements Staleness {
   private readonly sheets: Dependencies[];
   private readonly selectors = new Map<string, string>();
   private readonly reordered = new Set<Element>();
-  private readonly followed = new Set<Element>();
+  /** By selector, the elements from which all later siblings have been followed. */
+  private readonly followed = new Map<string, Set<Element>>();
 
   constructor(sheets: Dependencies[]) {
     this.sheets = sheets;
@@ -113,10 +114,23 @@ export class Reach implements Staleness {
     if (!host && this.depends(element, 'siblings', trait)) this.laterSiblings(element);
   }
 
-  private laterSiblings(element: Element): void {
-    for (let next = after(element); next && !this.followed.has(next); next = after(next)) {
-      this.followed.add(next);
-      this.all(next);
+  private laterSiblings(element: Element, selector = '*', reach = Infinity): void {
+    const followed = this.followed.get(selector) ?? new Set();
+    this.followed.set(selector, followed);
+    for (let next = after(element), left = reach; next && left-- > 0 && !followed.has(next); next = after(next)) {
+      if (reach === Infinity) followed.add(next);
+      if (matches(next, selector)) this.all(next);
+    }
+  }
+
+  /** Follows the rules that ask for some classes or attributes of an element in order to style its later siblings. */
+  private chainsFrom(element: Element, parts: string[]): void {
+    const chains = this.sheets.flatMap(({ chains }) =>
+      chains.filter(({ asked }) => parts.some((part) => asked.includes(part))),
+    );
+    for (const reach of new Set(chains.map((chain) => chain.reach))) {
+      const subjects = chains.flatMap((chain) => (chain.reach === reach ? chain.subject : []));
+      this.laterSiblings(element, `:is(${subjects})`, reach);
     }
   }
 
@@ -128,8 +142,7 @@ export class Reach implements Staleness {
       this.all(element);
       // Attributes of the platform's own are states too: "disabled" is asked for as ":disabled".
       if (!/^(class|style|id|data-.*|aria-.*)$/.test(name)) this.trait(element, 'state');
-      const isAsked = (part: string): boolean => this.sheets.some(({ beforeSibling }) => beforeSibling.includes(part));
-      if (mentions(element, name, record.oldValue).some(isAsked)) this.laterSiblings(element);
+      this.chainsFrom(element, mentions(element, name, record.oldValue));
       return;
     }
     const parent = record.type === 'childList' ? target : target.parentNode;
