@@ -9,7 +9,7 @@ const of = (selector) => new Dependencies([selector]);
 
 test('a state is tied to the element that has it, not to what it styles', () => {
   assert.deepEqual(lists(of('ul > li.row:hover .tools').own), { hover: ['ul > li.row'] });
-  assert.deepEqual(lists(of('a:not(:focus), :is(b:active)').own), { focus: ['a'], active: ['*'] });
+  assert.deepEqual(lists(of('a:not(:focus), :is(b:active)').own), { focus: ['a'], active: [':is(b)'] });
 });
 
 test('a state before a sibling combinator reaches the later siblings', () => {
@@ -22,6 +22,18 @@ test('a chain of siblings says what it asks, what it restyles, and how far on', 
   assert.deepEqual(of('nav .on + i + a.item b').chains, [{ asked: '.on,i,', subject: 'nav  a.item', reach: 2 }]);
   assert.deepEqual(of('p:not([open] ~ .more)').chains, [{ asked: '[open],', subject: '.more', reach: Infinity }]);
   assert.deepEqual(of('.on > a, .on b').chains, []);
+});
+
+test('a nested rule is tied to what its outer rule matches', () => {
+  assert.deepEqual(lists(of(':is(.tab, nav a:focus):hover').own).hover, [':is(.tab,nav  a)']);
+  assert.deepEqual(lists(of('.tip:is(:where(.group):hover *)').own), { hover: [':is(.group)'] });
+  assert.deepEqual(lists(of(':not(.tab):is(a, :focus):hover').own).hover, ['*']);
+});
+
+test('a scrollbar or the button of a file field restyles nothing that is read, and generated text does', () => {
+  assert.deepEqual(lists(of('::file-selector-button:hover, :hover::-webkit-scrollbar, a:hover::after').own), {
+    hover: ['a'],
+  });
 });
 
 test('what follows from attributes alone depends on nothing', () => {

@@ -29,8 +29,12 @@ export class Dependencies {
     for (const selector of selectors) this.list(selector.match(TOKEN)?.reverse() ?? []);
   }
 
-  /** Reads up to a closing parenthesis. Inside one, each selector's last part is about the element `outer`. */
-  private list(tokens: string[], outer?: Compound): string {
+  /**
+   * Reads up to a closing parenthesis. Inside one, each selector's last part is about the element `outer`.
+   * Returns what it has read, and that with all that can change left out.
+   */
+  private list(tokens: string[], outer?: Compound): { text: string; loose: string[] } {
+    const loose: string[] = [];
     let [text, ancestors, part] = ['', '', newCompound()];
     let [asked, reach] = ['', 0];
     const endChain = (): void => {
@@ -45,7 +49,8 @@ export class Dependencies {
         endChain();
         if (outer) merge(part, outer);
         else this.note(part, ancestors, false);
-        if (sign === ')') return text;
+        loose.push(ancestors + (part.fixed || '*'));
+        if (sign === ')') return { text, loose };
         [ancestors, part] = ['', newCompound()];
       } else if (/^[>+~]?$/.test(sign)) {
         const isSibling = sign === '+' || sign === '~';
@@ -71,7 +76,12 @@ export class Dependencies {
   private pseudo(token: string, tokens: string[], part: Compound): string {
     const name = token.replace(/^:|\($/g, '').toLowerCase();
     const isCall = token.endsWith('(');
-    if (isCall && /^(is|where|not|matches|-webkit-any)$/.test(name)) return this.list(tokens, part);
+    if (isCall && /^(is|where|not|matches|-webkit-any)$/.test(name)) {
+      const { text, loose } = this.list(tokens, part);
+      if (name !== 'not' && !loose.includes('*')) part.fixed += `:is(${loose})`;
+      return text;
+    }
+    part.isUnread ||= UNREAD.test(name);
     const argument = isCall ? skipArgument(tokens) : '';
     if (name === 'has') part.conditions.push(token + argument);
     else if (!STATIC.test(name)) part.traits.add(TRAITS.find(([, names]) => names.test(name))?.[0] ?? 'state');
@@ -79,7 +89,8 @@ export class Dependencies {
     return argument;
   }
 
-  private note({ fixed, traits, conditions }: Compound, ancestors: string, isBeforeSibling: boolean): void {
+  private note({ fixed, traits, conditions, isUnread }: Compound, ancestors: string, isBeforeSibling: boolean): void {
+    if (isUnread) return;
     const loose = ancestors + (fixed || '*');
     for (const condition of conditions) this.probes.add(loose + condition);
     if (conditions.length > 0) traits.add('state');
@@ -95,6 +106,8 @@ interface Compound {
   fixed: string;
   traits: Set<Trait>;
   conditions: string[];
+  /** It is a pseudo-element that no reading asks about. */
+  isUnread?: boolean;
 }
 
 const newCompound = (): Compound => ({ text: '', fixed: '', traits: new Set(), conditions: [] });
@@ -118,6 +131,7 @@ const TOKEN =
   /\[(?:\\.|"(?:\\.|[^"\\])*"|[^\]"\\])*\]|::?[\w-]+\(?|\s*[>+~,]\s*|\s*\)|\(|\s+|(?:\\[\da-f]{1,6} ?|\\.|[^\s>+~,():[\\&])+|./gis;
 /** Pseudo-elements, and pseudo-classes that follow from attributes. */
 const STATIC = /^(:.*|before|after|first-(line|letter)|root|scope|host.*|link|any-link|visited|lang)$/;
+const UNREAD = /^:(-webkit-|-moz-|file-selector-button$|placeholder$|selection$|backdrop$)/;
 const TRAITS: [Trait, RegExp][] = [
   ['hover', /^hover$/],
   ['active', /^active$/],
