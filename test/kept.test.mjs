@@ -102,12 +102,13 @@ const QUERIED = '<div style="container-type: inline-size"><u>Roomy</u></div>';
 
 test('when a column changes, a row that clips or queries its width is read again', async (t) => {
   const skiff = await start({ env: { WEBSKIFF_CHECK_READINGS: '1' } });
-  for (const [width, spacer, steps] of [
-    ['auto', 'td + td', [500, 500, 100, 500]],
-    ['1000px', 'td', [10, 10, 900, 10]],
+  for (const [width, spacer, steps, apart] of [
+    ['auto', 'td + td', [500, 500, 100, 500], 120],
+    ['1000px', 'td', [10, 10, 900, 10], 120],
+    ['1000px', 'td', [10, 10, 900, 10], 40],
   ]) {
     const html = `<!doctype html><style>td { height: 30px } @container (max-width: 250px) { u { visibility: hidden } }</style>
-      <table style="width: ${width}"><tr><td><td>${[CLIPPED, QUERIED, 'End'].map((cell) => rows(120, 'Plain') + rows(1, cell)).join('')}`;
+      <table style="width: ${width}"><tr><td><td>${[CLIPPED, QUERIED, 'End'].map((cell) => rows(apart, 'Plain') + rows(1, cell)).join('')}`;
     const page = await skiff.open(`${(await serve(t, { 'index.html': html })).url}/`);
     const shown = [];
     for (const step of steps) {

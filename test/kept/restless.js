@@ -26,7 +26,7 @@ const row = () => `<tr><td>${word()}<td>${random(90)}<td><button>Edit</button>`;
 const item = () => `<li><a href="/${serial}">${word()}</a>`;
 // With the spaces between them, these are enough to be kept in stretches.
 const entry = () => `<div class=entry>${word()} <b>${random(9)}</b> <button>Undo</button></div> `;
-const list = () => `<section class=list><h2>${word()}</h2>${many(24, card)}</section>`;
+const list = () => `<section class=list><h2 style="position: sticky; top: 0">${word()}</h2>${many(24, card)}</section>`;
 
 const sheet = new CSSStyleSheet();
 const inner = new CSSStyleSheet();

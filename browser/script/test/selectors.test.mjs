@@ -21,6 +21,8 @@ test('a state before a sibling combinator reaches the later siblings', () => {
 test('a chain of siblings says what it asks, what it restyles, and how far on', () => {
   assert.deepEqual(of('nav .on + i + a.item b').chains, [{ asked: '.on,i,', subject: 'nav  a.item', reach: 2 }]);
   assert.deepEqual(of('p:not([open] ~ .more)').chains, [{ asked: '[open],', subject: '.more', reach: Infinity }]);
+  assert.equal(of(':is(.a ~ .b) + .c').chains.at(-1).reach, Infinity);
+  assert.equal(of('.on ~ svg|g[lang|=en]').chains[0].subject, '[lang|=en]');
   assert.deepEqual(of('.on > a, .on b').chains, []);
 });
 

@@ -31,7 +31,10 @@ const BUILT_IN: ProxyHandler<Element> = {
 export const unshadowed = <T extends Element>(element: T): T =>
   element instanceof HTMLFormElement ? new Proxy<T>(element, BUILT_IN) : element;
 
-/** On WebKit, a form, a frame or a picture named "title" would shadow that property of the document, unless it is its own. */
+/**
+ * On WebKit, a form, a frame or a picture named "title" shadows that property of the document, unless the document
+ * had it as its own first. For an adopted tab, this may come too late.
+ */
 export function unshadowDocument(): void {
   for (const { prototype } of [Document, Node, EventTarget]) {
     for (const [name, member] of Object.entries(Object.getOwnPropertyDescriptors(prototype)))

@@ -19,35 +19,32 @@ interface Shift {
   y: number;
   /** The change in a row's width. */
   grown: number;
-  /** That, or the width of one of its cells, has changed. */
-  isReflowed: boolean;
 }
 
 /** Engines round, and round otherwise far down a page. */
 const isClose = (a: number, b: number): boolean => Math.abs(a - b) < 0.3;
 
-/** One longer text shifts a column in every row of its table. A plain row that is as high as before still reads the same. */
-export const mayReflow = ({ tag, isStretch, structured, nodes, goesByWidth }: Box): boolean =>
-  !goesByWidth && (isStretch || (tag === 'tr' && !structured && nodes < SMALL));
+/** One longer text shifts a column in every row of its table. A plain row is kept through that, if it is as high as before. */
+export const isPlainRow = ({ tag, structured, nodes, goesByWidth }: Box): boolean =>
+  tag === 'tr' && !goesByWidth && !structured && nodes < SMALL;
 
 const hasWidth = (box: Box, { left, right }: Rect): boolean => isClose(widthOf(box), right - left);
 const isResized = (cell: Box): boolean => cell.layout === 'cell' && !hasWidth(cell, rectOf(elementOf(cell)));
 
-/** How far a box has moved, or undefined if it has another size. A table's row may have another width. */
+/** How far a box has moved, or undefined if its size has changed in a way that counts. */
 function shiftOf(box: Box): Shift | undefined {
   const [was, is] = [box.rect, rectOf(elementOf(box))];
-  const isRow = box.tag === 'tr';
-  if (!was || !isClose(heightOf(box), is.bottom - is.top) || !(isRow || hasWidth(box, is))) return undefined;
+  if (!was || !isClose(heightOf(box), is.bottom - is.top)) return undefined;
   const grown = hasWidth(box, is) ? 0 : is.right - is.left - widthOf(box);
-  const isReflowed = grown !== 0 || (isRow && childBoxes(box).some(isResized));
-  return { x: is.left - was.left, y: is.top - was.top, grown, isReflowed };
+  if (!isPlainRow(box) && (grown !== 0 || (box.tag === 'tr' && childBoxes(box).some(isResized)))) return undefined;
+  return { x: is.left - was.left, y: is.top - was.top, grown };
 }
 
-/** How far two boxes have moved, if they have alike. */
-export function sharedShift(one: Box, other: Box): Shift | undefined {
+/** How far two boxes have moved, if they have alike. `picky` is one between them that is no plain row, if any is. */
+export function sharedShift(one: Box, other: Box, picky: Box | undefined): Shift | undefined {
   const [first, last] = [shiftOf(one), shiftOf(other)];
-  if (!first || !last || !isClose(first.x, last.x) || !isClose(first.y, last.y)) return undefined;
-  return isClose(first.grown, last.grown) ? (last.isReflowed ? last : first) : undefined;
+  if (!first || !last || (picky && picky !== one && !shiftOf(picky))) return undefined;
+  return isClose(first.x, last.x) && isClose(first.y, last.y) && isClose(first.grown, last.grown) ? first : undefined;
 }
 
 /** False if an element may style its content otherwise than it did. One that is queried for its size does if that changes. */
@@ -66,10 +63,9 @@ export function move(box: Box, by: Shift): void {
   for (const child of partsIn(box)) if (isBox(child)) move(child, inner);
 }
 
-/** Whether a box reads the same after a shift. */
-export function survives(box: Box, { x, y, grown, isReflowed }: Shift, clip: Rect): boolean {
-  if (!box.rect || (isReflowed && !mayReflow(box))) return false;
-  const { left, top, right, bottom } = box.rect;
+export function isWithin({ rect }: Box, { x, y, grown }: Shift, clip: Rect): boolean {
+  if (!rect) return false;
+  const { left, top, right, bottom } = rect;
   return (
     left + x >= clip.left - 1 &&
     top + y >= clip.top - 1 &&
@@ -107,14 +103,18 @@ export function keptChildren(
   const kept = unchanged(nodes, earlier);
   const place = (at: number, shift: Shift | undefined): void => {
     const box = kept[at] as Box;
-    if (!shift || !survives(box, shift, clip)) kept[at] = undefined;
+    if (!shift || !isWithin(box, shift, clip)) kept[at] = undefined;
     else move(box, shift);
   };
   const check = (run: number[]): void => {
     const boxAt = (at = 0): Box => kept[at] as Box;
     if (run.length <= MEASURED_RUN) for (const at of run) place(at, shiftOf(boxAt(at)));
     else {
-      const shift = sharedShift(boxAt(run[0]), boxAt(run.at(-1)));
+      const shift = sharedShift(
+        boxAt(run[0]),
+        boxAt(run.at(-1)),
+        run.map(boxAt).find((box) => !isPlainRow(box)),
+      );
       if (shift) for (const at of run) place(at, shift);
       else for (const half of [run.slice(0, run.length >> 1), run.slice(run.length >> 1)]) check(half);
     }

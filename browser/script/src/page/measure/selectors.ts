@@ -56,7 +56,8 @@ export class Dependencies {
         const isSibling = sign === '+' || sign === '~';
         if (part.text === '') continue;
         this.note(part, ancestors, isSibling);
-        if (isSibling) [asked, reach] = [`${asked}${part.text},`, sign === '+' ? reach + 1 : Infinity];
+        if (isSibling)
+          [asked, reach] = [`${asked}${part.text},`, sign === '+' && !/[+~]/.test(part.text) ? reach + 1 : Infinity];
         else {
           endChain();
           ancestors += `${part.fixed || '*'} ${sign} `;
@@ -65,7 +66,8 @@ export class Dependencies {
         if (isSibling) part.traits.add('position');
       } else {
         const argument = token.startsWith(':') ? this.pseudo(token, tokens, part) : '';
-        if (!token.startsWith(':') && token !== '&') part.fixed += token;
+        // `matches` knows no namespaces.
+        if (!/^[:&]|\|(?!=)/.test(token)) part.fixed += token;
         part.text += token + argument;
         text += argument;
       }

@@ -16,6 +16,8 @@ interface Digest {
 }
 
 const HOVER = /:not\(:hover\)|(?<!\\):hover(?![\w-])/g;
+/** Finds an escape or a string whole, as a `&` in those is only text. */
+const AMPERSAND = /\\.|"(?:\\.|[^"\\])*"|&/g;
 
 let digests = new WeakMap<CSSStyleSheet, Digest>();
 
@@ -26,7 +28,12 @@ export function forgetSheets(): void {
 function gather(rules: CSSRuleList, outer: string, into: Digest): void {
   for (const rule of rules) {
     const { selectorText: own, style, cssRules, styleSheet } = rule as Partial<CSSStyleRule & CSSImportRule>;
-    const selector = own === undefined ? outer : outer ? own.replaceAll('&', `:is(${outer})`) : own;
+    const selector =
+      own === undefined
+        ? outer
+        : outer
+          ? own.replace(AMPERSAND, (found) => (found === '&' ? `:is(${outer})` : found))
+          : own;
     if (own) into.selectors += `${own},`;
     const { start, end } = rule as Partial<CSSScopeRule>;
     for (const each of own ? [selector] : [start, end]) if (each && /[:+~]/.test(each)) into.changing.push(each);
@@ -35,7 +42,7 @@ function gather(rules: CSSRuleList, outer: string, into: Digest): void {
       if (always !== selector) into.hovered.push(always);
     }
     const inner = cssRules ?? styleSheet?.cssRules;
-    if (inner?.length) gather(inner, selector, into);
+    if (inner?.length) gather(inner, start ? '' : selector, into);
   }
 }
 

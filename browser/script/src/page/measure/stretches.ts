@@ -13,7 +13,7 @@ import {
   type Run,
 } from '../model/box.ts';
 import { composedParent, firstChildOf, nextSiblingOf, previousSiblingOf, shadowOf } from './dom.ts';
-import { type Earlier, MEASURED_RUN, mayReflow, move, sharedShift, survives } from './keep.ts';
+import { type Earlier, isPlainRow, isWithin, MEASURED_RUN, move, sharedShift } from './keep.ts';
 
 /** A change costs as many rows as this, and any reading one look for each stretch. */
 const MAX_ROWS = 500;
@@ -46,8 +46,8 @@ export function keptStretches(list: Element, clip: Rect, earlier: Earlier): Map<
   const [kept, near] = [new Map<Node, Box>(), disturbed(list, earlier)];
   for (const part of parts) {
     if (!isBox(part) || !part.isStretch || near.has(part.source) || part.tied) continue;
-    const shift = sharedShift(firstRow(part), lastRow(part));
-    if (!shift || !survives(part, shift, clip)) continue;
+    const shift = sharedShift(firstRow(part), lastRow(part), part.memo?.picky);
+    if (!shift || !isWithin(part, shift, clip)) continue;
     move(part, shift);
     kept.set(nodeOf(firstRow(part)), part);
   }
@@ -66,12 +66,11 @@ export function nodesAround(list: Element, stretches: Map<Node, Box>): Node[] {
 }
 
 /** `append` for all the rows of a stretch. */
-export function appendStretch(list: Box, { children, chars, structured, goesByWidth }: Box): void {
+export function appendStretch(list: Box, { children, chars, structured }: Box): void {
   const start = list.children.length;
   list.children.push(...children);
   list.chars += chars;
   list.structured ||= structured;
-  list.goesByWidth ||= goesByWidth;
   for (let i = 0; i < children.length; i++) {
     const row = children[i] as Box | Run;
     if (!isBox(row)) continue;
@@ -95,6 +94,7 @@ function newStretch(children: (Box | Run)[], rows: Box[]): Box {
   const rects = rows.map(({ rect }) => rect as Rect);
   const edges = (side: keyof Rect): number[] => rects.map((rect) => rect[side]);
   stretch.layout = 'block';
+  stretch.memo = { picky: rows.find((row) => !isPlainRow(row)) };
   stretch.rect = {
     left: Math.min(...edges('left')),
     top: Math.min(...edges('top')),
@@ -105,7 +105,6 @@ function newStretch(children: (Box | Run)[], rows: Box[]): Box {
     stretch.chars += row.chars;
     stretch.nodes += row.nodes;
     stretch.structured ||= isStructure(row);
-    stretch.goesByWidth ||= !mayReflow(row);
     row.stretch = stretch;
   }
   const last = nodeOf(lastRow(stretch));

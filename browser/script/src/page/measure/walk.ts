@@ -199,7 +199,9 @@ class Walker {
     if (box.chars > 0 && box.visible && isModal(box, style)) box.modal = true;
     if (box.children.length === 0 && (box.listens || box.cursor || tag === 'button'))
       box.address ??= /url\("(.*?)"\)/.exec(style.backgroundImage)?.[1];
-    if (isRestless(box)) dependOn(box);
+    if (box.chars === 0 && box.layout !== 'spaced' && (box.listens || box.cursor)) box.goesByWidth = true;
+    // What sticks to the top or the bottom moves within the boxes around it.
+    if (isRestless(box) || (position === 'sticky' && (style.top !== 'auto' || style.bottom !== 'auto'))) dependOn(box);
     return box;
   }
 

@@ -137,7 +137,7 @@ export interface Box extends Markup {
   nodes: number;
   /** It, or something in it, depends on what lies outside. */
   tied: boolean;
-  /** It, or something in it, clips its content or is queried for its size, so another width may show otherwise. */
+  /** It, or something in it, may read otherwise at another width: it clips, is queried, or is a control by its size. */
   goesByWidth: boolean;
   /** A reading has been made of it, so nothing may alter it any more. */
   interpreted: boolean;
@@ -155,6 +155,8 @@ export interface Memo {
   inside?: Inside;
   controls?: Control[];
   digest?: Digest;
+  /** A stretch's first row that a change of the columns may alter. */
+  picky?: Box;
   /** Its text, as a search compares it. */
   words?: string;
   /** All the texts and names that a search could compare in it. */
