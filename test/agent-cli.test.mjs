@@ -21,7 +21,8 @@ function webskiff(args, { input = '', env, cwd } = {}) {
   const child = spawn(BINARY, args, { env: environment(env), cwd, timeout: 60_000 });
   const got = { stdout: '', stderr: '' };
   for (const name of Object.keys(got)) child[name].on('data', (chunk) => (got[name] += chunk));
-  child.stdin.end(input);
+  // A command that ends on a bad flag may be gone before its input is written.
+  child.stdin.on('error', (error) => assert.equal(error.code, 'EPIPE')).end(input);
   const ending = once(child, 'close').then(([code]) => ({ code, ...got }));
   return Object.assign(ending, { got });
 }
