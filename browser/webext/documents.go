@@ -53,6 +53,8 @@ func (v *view) onDocumentNews(got news) {
 	switch sender := v.documents[got.Document]; {
 	case got.Kind == "hello" && sender == nil && !v.isNew:
 		if got.Frame == 0 {
+			// The news of its response may come later.
+			v.status = cmp.Or(v.status, got.Status)
 			v.commit(got.URL)
 		}
 		v.addDocument(got.Document, got.Frame)

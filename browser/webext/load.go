@@ -77,7 +77,10 @@ func (v *view) lookAfter(patience time.Duration) {
 	look := func() {
 		err := v.inspect(context.Background())
 		ifOpen(func() {
-			if refused, ok := errors.AsType[noAccess](err); ok {
+			// The cause of a failure may come after the news of it.
+			if v.failure != "" {
+				v.onFailed(v.address)
+			} else if refused, ok := errors.AsType[noAccess](err); ok {
 				v.commit(cmp.Or(refused.address, v.address))
 				v.bar(refused)
 			} else {

@@ -440,7 +440,8 @@
     id = crypto.getRandomValues(new Uint32Array(2)).join("-");
   }
   async function sayHello() {
-    const isOurs = await post({ kind: "hello", url: location.href }) === true;
+    const [load] = performance.getEntriesByType("navigation");
+    const isOurs = await post({ kind: "hello", url: location.href, status: load?.responseStatus }) === true;
     if (driven === void 0) setDriven(isOurs);
   }
   function askAgain() {

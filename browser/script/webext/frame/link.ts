@@ -39,7 +39,8 @@ export function rename(): void {
 }
 
 export async function sayHello(): Promise<void> {
-  const isOurs = (await post({ kind: 'hello', url: location.href })) === true;
+  const [load] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  const isOurs = (await post({ kind: 'hello', url: location.href, status: load?.responseStatus })) === true;
   if (driven === undefined) setDriven(isOurs);
 }
 
