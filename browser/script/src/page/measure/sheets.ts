@@ -25,15 +25,13 @@ export function forgetSheets(): void {
   digests = new WeakMap();
 }
 
+const nestedIn = (outer: string, selector: string): string =>
+  outer ? selector.replace(AMPERSAND, (found) => (found === '&' ? `:is(${outer})` : found)) : selector;
+
 function gather(rules: CSSRuleList, outer: string, into: Digest): void {
   for (const rule of rules) {
     const { selectorText: own, style, cssRules, styleSheet } = rule as Partial<CSSStyleRule & CSSImportRule>;
-    const selector =
-      own === undefined
-        ? outer
-        : outer
-          ? own.replace(AMPERSAND, (found) => (found === '&' ? `:is(${outer})` : found))
-          : own;
+    const selector = own === undefined ? outer : nestedIn(outer, own);
     if (own) into.selectors += `${own},`;
     const { start, end } = rule as Partial<CSSScopeRule>;
     for (const each of own ? [selector] : [start, end]) if (each && /[:+~]/.test(each)) into.changing.push(each);

@@ -14,14 +14,14 @@ import type { History } from './records.ts';
 export function interpret(page: Measured, identities: Identities, history: History, earlier?: Boxes): Reading {
   arrange(page.root);
   const parts = partsOf(page.root);
-  const fresh = earlier ? parts.filter((box) => !box.interpreted) : parts;
+  const fresh = parts.filter((box) => !box.interpreted);
   // Modals, frames, panes, passwords and cuts are never kept.
   const rare = fresh.filter(
     (box) => box.modal || box.token !== undefined || box.scroll || box.cut !== undefined || box.field,
   );
   const reading: Reading = {
     ...page,
-    boxes: new Boxes(page.root, fresh, new Set(earlier && parts.filter((box) => box.interpreted)), earlier),
+    boxes: new Boxes(page.root, fresh, new Set(parts.filter((box) => box.interpreted)), earlier),
     controls: [],
     passwords: [],
     modals: rare.filter((box) => box.modal),
