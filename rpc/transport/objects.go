@@ -2,7 +2,7 @@ package transport
 
 import "encoding/json"
 
-// Objects reads and writes a connection's messages as JSON values. It fits sourcegraph/jsonrpc2.
+// Objects reads and writes a connection's messages as JSON values.
 type Objects struct{ Conn }
 
 // ReadObject decodes the next message.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"io"
 	"log"
 	"runtime/debug"
 	"sync"
@@ -39,13 +38,17 @@ func Serve(ctx context.Context, dialect Dialect, conn transport.Conn) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	session := &session{ctx: ctx, dialect: dialect, stream: newStream(transport.Until(ctx, conn), cancel)}
-	peer := jsonrpc2.NewConn(context.WithoutCancel(ctx), session.stream, session, jsonrpc2.SetLogger(log.New(io.Discard, "", 0)))
+	defer conn.Close()
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		session.stream.listen(session.handle)
+	}()
 	select {
-	case <-peer.DisconnectNotify():
+	case <-ended:
 	case <-ctx.Done():
-		session.stream.drain()
-		_ = peer.Close()
 	}
+	session.stream.drain()
 }
 
 type session struct {
@@ -55,27 +58,22 @@ type session struct {
 	cancels sync.Map // by the stream's own id
 }
 
-// Handle runs on the reading goroutine, so calls take their places in the order sent.
-func (s *session) Handle(_ context.Context, peer *jsonrpc2.Conn, request *jsonrpc2.Request) {
-	var params json.RawMessage
-	if request.Params != nil {
-		params = *request.Params
-	}
-	ctx, cancel := context.WithCancel(context.WithValue(s.ctx, clientKey{}, Client{s.stream, s.stream.clientID(request.ID.Num)}))
-	s.cancels.Store(request.ID.Num, cancel)
-	job, err := recovering(func() (browser.Job, error) { return s.prepare(request.Method, params) })
+// handle runs on the reading goroutine, so calls take their places in the order sent.
+func (s *session) handle(call request) {
+	ctx, cancel := context.WithCancel(context.WithValue(s.ctx, clientKey{}, Client{s.stream, call.clientID}))
+	s.cancels.Store(call.ownID, cancel)
+	job, err := recovering(func() (browser.Job, error) { return s.prepare(call.method, call.params) })
 	go func() {
-		defer s.cancels.Delete(request.ID.Num)
+		defer s.cancels.Delete(call.ownID)
 		defer cancel()
 		var result any
 		if err == nil {
 			result, err = recovering(func() (any, error) { return job(ctx) })
 		}
-		if err == nil {
-			err = peer.Reply(ctx, request.ID, result)
-		}
 		if err != nil {
-			_ = peer.ReplyWithError(ctx, request.ID, wireError(err))
+			s.stream.answer(call.ownID, reply{Error: wireError(err)})
+		} else {
+			s.stream.answer(call.ownID, reply{Result: &result})
 		}
 	}()
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"sync"
 
 	"github.com/sourcegraph/jsonrpc2"
@@ -16,14 +15,12 @@ import (
 
 const maxBatch = 1000
 
-// stream stands between the wire and the jsonrpc2 library, which alone would hang up on bad JSON
-// and on batches, mangle negative ids and drop replies at the end of input. The library sees only
-// single, valid requests, numbered by the stream.
+// stream reads requests, single or in batches, and writes their replies. It numbers them itself, as a client
+// may use an id twice, or none.
 type stream struct {
 	conn transport.Conn
 	// broken is called when the client can no longer be written to.
 	broken func()
-	queued []jsonrpc2.Request
 
 	// mu guards the fields below.
 	mu      sync.Mutex
@@ -33,6 +30,14 @@ type stream struct {
 	writing int
 
 	asks asks
+}
+
+type request struct {
+	ownID uint64
+	// clientID is nil for a notification.
+	clientID json.RawMessage
+	method   string
+	params   json.RawMessage
 }
 
 type pendingCall struct {
@@ -49,10 +54,10 @@ type batch struct {
 }
 
 type reply struct {
-	Version string           `json:"jsonrpc"`
-	ID      json.RawMessage  `json:"id"`
-	Result  *json.RawMessage `json:"result,omitempty"`
-	Error   *jsonrpc2.Error  `json:"error,omitempty"`
+	Version string          `json:"jsonrpc"`
+	ID      json.RawMessage `json:"id"`
+	Result  *any            `json:"result,omitempty"`
+	Error   *jsonrpc2.Error `json:"error,omitempty"`
 }
 
 func newStream(conn transport.Conn, broken func()) *stream {
@@ -61,8 +66,9 @@ func newStream(conn transport.Conn, broken func()) *stream {
 	return s
 }
 
-func (s *stream) ReadObject(into any) error {
-	for len(s.queued) == 0 {
+// listen hands on each valid request in turn, until the input ends.
+func (s *stream) listen(handle func(request)) {
+	for {
 		message, err := s.conn.Read()
 		switch {
 		case errors.Is(err, transport.ErrTooLarge):
@@ -71,19 +77,13 @@ func (s *stream) ReadObject(into any) error {
 			s.reject(failure)
 		case err != nil:
 			s.asks.hangUp()
-			s.drain()
-			return io.EOF
+			return
 		default:
-			s.accept(message)
+			for _, each := range s.accept(message) {
+				handle(each)
+			}
 		}
 	}
-	next := s.queued[0]
-	s.queued = s.queued[1:]
-	encoded, err := json.Marshal(next)
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(encoded, into)
 }
 
 // drain waits until every call has been answered.
@@ -95,7 +95,7 @@ func (s *stream) drain() {
 	}
 }
 
-func (s *stream) accept(message []byte) {
+func (s *stream) accept(message []byte) (valid []request) {
 	items, group := []json.RawMessage{message}, &batch{isArray: message[0] == '['}
 	var err error
 	if group.isArray {
@@ -106,47 +106,57 @@ func (s *stream) accept(message []byte) {
 	}
 	if err != nil {
 		s.reject(protocolError(jsonrpc2.CodeParseError, "the line is not JSON: "+err.Error()))
-		return
+		return nil
 	}
 	if !group.isArray && s.asks.take(message) {
-		return
+		return nil
 	}
 	if group.left = len(items); group.left == 0 || group.left > maxBatch {
 		s.reject(protocolError(jsonrpc2.CodeInvalidRequest, fmt.Sprintf("a batch holds from 1 to %d requests", maxBatch)))
-		return
+		return nil
 	}
 	for _, item := range items {
-		id, request, failure := parseRequest(item)
-		request.ID.Num = s.expect(id, group)
+		call, failure := parseRequest(item)
+		call.ownID = s.expect(call.clientID, group)
 		if failure != nil {
-			s.answer(request.ID.Num, reply{Error: failure})
+			s.answer(call.ownID, reply{Error: failure})
 		} else {
-			s.queued = append(s.queued, request)
+			valid = append(valid, call)
 		}
 	}
+	return valid
 }
 
 var nullID = json.RawMessage("null")
 
-func parseRequest(item json.RawMessage) (id json.RawMessage, request jsonrpc2.Request, failure *jsonrpc2.Error) {
+func parseRequest(item json.RawMessage) (request, *jsonrpc2.Error) {
 	var members map[string]json.RawMessage
 	var version string
 	_ = json.Unmarshal(item, &members)
-	id = members["id"]
-	if len(id) > 0 && bytes.ContainsAny(id[:1], "{[tf") {
-		return nullID, request, protocolError(jsonrpc2.CodeInvalidRequest, "an id is a string or a number")
+	call := request{clientID: members["id"], params: canonical(members["params"])}
+	if call.clientID != nil && bytes.ContainsAny(call.clientID[:1], "{[tf") {
+		return request{clientID: nullID}, protocolError(jsonrpc2.CodeInvalidRequest, "an id is a string or a number")
 	}
 	_ = json.Unmarshal(members["jsonrpc"], &version)
-	if json.Unmarshal(members["method"], &request.Method) != nil || request.Method == "" || version != "2.0" {
-		if id == nil {
-			id = nullID
+	if json.Unmarshal(members["method"], &call.method) != nil || call.method == "" || version != "2.0" {
+		if call.clientID == nil {
+			call.clientID = nullID
 		}
-		return id, request, protocolError(jsonrpc2.CodeInvalidRequest, `a request is an object with "jsonrpc":"2.0" and a method`)
+		return call, protocolError(jsonrpc2.CodeInvalidRequest, `a request is an object with "jsonrpc":"2.0" and a method`)
 	}
-	if params := members["params"]; params != nil {
-		request.Params = &params
+	return call, nil
+}
+
+// canonical sorts the keys and drops those that repeat, so that equal parameters are equal bytes wherever they are kept.
+func canonical(params json.RawMessage) json.RawMessage {
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(params))
+	decoder.UseNumber()
+	if decoder.Decode(&value) != nil {
+		return nil
 	}
-	return id, request, nil
+	encoded, _ := json.Marshal(value) // it was decoded from JSON
+	return encoded
 }
 
 func (s *stream) expect(id json.RawMessage, group *batch) uint64 {
@@ -159,13 +169,6 @@ func (s *stream) expect(id json.RawMessage, group *batch) uint64 {
 
 func (s *stream) reject(failure *jsonrpc2.Error) {
 	s.answer(s.expect(nullID, &batch{left: 1}), reply{Error: failure})
-}
-
-// clientID returns the id by which the client knows a pending call.
-func (s *stream) clientID(own uint64) json.RawMessage {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.pending[own].id
 }
 
 // pendingAs lists the stream's ids for the pending calls that the client knows by id.
@@ -187,19 +190,6 @@ func (s *stream) silence(own uint64) {
 	if call, isPending := s.pending[own]; isPending {
 		s.pending[own] = pendingCall{batch: call.batch}
 	}
-}
-
-func (s *stream) WriteObject(object any) error {
-	encoded, err := json.Marshal(object)
-	if err != nil {
-		return err
-	}
-	var response jsonrpc2.Response
-	if err := json.Unmarshal(encoded, &response); err != nil {
-		return err
-	}
-	s.answer(response.ID.Num, reply{Result: response.Result, Error: response.Error})
-	return nil
 }
 
 func (s *stream) answer(own uint64, with reply) {
@@ -232,12 +222,13 @@ func (s *stream) answer(own uint64, with reply) {
 }
 
 func encodeReply(with reply) []byte {
-	encoded, _ := json.Marshal(with) // every part was decoded from JSON
+	encoded, err := json.Marshal(with)
 	if len(encoded) > transport.MaxMessage {
-		with.Result, with.Error = nil, wireError(schema.Errorf(schema.TooLarge, "the result is over 64 MiB; ask for less, or give a path to save it to"))
+		err = schema.Errorf(schema.TooLarge, "the result is over 64 MiB; ask for less, or give a path to save it to")
+	}
+	if err != nil {
+		with.Result, with.Error = nil, wireError(err)
 		encoded, _ = json.Marshal(with)
 	}
 	return encoded
 }
-
-func (s *stream) Close() error { return s.conn.Close() }
