@@ -1,6 +1,11 @@
 package pagewire
 
-import "strings"
+import (
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+)
 
 // SpanKind says whose words a span holds, and so how the host writes them.
 type SpanKind string
@@ -35,6 +40,24 @@ type Span struct {
 	ID int `json:"id,omitempty"`
 	// Words are that control's kind, unless it is a link, and then its states.
 	Words []string `json:"words,omitempty"`
+}
+
+// UnmarshalJSON also takes the short forms of the two commonest spans, which halve a long page's reading:
+// a string is prose, and a number is the mark of a link that has no states.
+func (s *Span) UnmarshalJSON(data []byte) (err error) {
+	type inFull Span
+	switch {
+	case data[0] == '{':
+		err = json.Unmarshal(data, (*inFull)(s))
+	case data[0] != '"':
+		s.Kind = MarkSpan
+		s.ID, err = strconv.Atoi(string(data))
+	case slices.Contains(data, '\\'):
+		err = json.Unmarshal(data, &s.Text)
+	default: // A decoder for each of thousands of texts would double the time.
+		s.Text = string(data[1 : len(data)-1])
+	}
+	return err
 }
 
 // Says returns a span's text, or the words of a control's mark.

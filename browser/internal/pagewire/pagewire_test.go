@@ -19,3 +19,14 @@ func TestCommandsOnTheWire(t *testing.T) {
 		t.Errorf("a refusal gave %v, %v", refusal, err)
 	}
 }
+
+func TestSpansInShort(t *testing.T) {
+	got, _, err := Content.Decode(`{"result":{"lines":[{"spans":["Thé 12",12,"",  "a \"b\" \\ \u00e9",{"text":"x","kind":"code"}]}]}}`)
+	want := Label{{Text: "Thé 12"}, {Kind: MarkSpan, ID: 12}, {}, {Text: `a "b" \ é`}, {Text: "x", Kind: CodeSpan}}
+	if err != nil || !reflect.DeepEqual(got.Lines, []Line{{Spans: want}}) {
+		t.Errorf("got %v, %v", got.Lines, err)
+	}
+	if _, _, err := Content.Decode(`{"result":{"lines":[{"spans":[true]}]}}`); err == nil {
+		t.Error("a span that is none was taken")
+	}
+}

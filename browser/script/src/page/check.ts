@@ -1,9 +1,10 @@
-// Holds a reading that was made from a kept one against one that was made from nothing.
+// Holds a reading that was made from a kept one, and by short ways, against one that was made from nothing, and thoroughly.
 
 import type { Line } from '../wire.gen.ts';
 import type { Reading, Source } from './model/box.ts';
 import { wordsIn } from './render/marks.ts';
 import { render } from './render/outline.ts';
+import { withPlaces } from './render/place.ts';
 
 /** Each element's ids in the two readings, at the last check. */
 const ids = new WeakMap<Source, [kept: number, full: number]>();
@@ -12,7 +13,7 @@ function textsOf(reading: Reading): string[] {
   const places = new Map(reading.controls.map(({ id }, place) => [id, place]));
   const textOf = ({ spans, key, offscreen }: Line): string =>
     `${spans.map((span) => (span.id ? `[${places.get(span.id)} ${wordsIn(span)}]` : span.text)).join('')} (${key}${offscreen ? ', off the screen' : ''})`;
-  return render(reading, { format: 'outline' }).map(textOf);
+  return withPlaces(render(reading, { format: 'outline' }), reading.viewport).map(textOf);
 }
 
 /** Throws if their lines differ, or if only one of them has given an element a new id. */

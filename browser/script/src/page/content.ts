@@ -9,6 +9,7 @@ import type {
   Markup,
   PageContent,
   PageHeading,
+  Span,
 } from '../wire.gen.ts';
 import { noteTold } from './act/news.ts';
 import { describe, mustExist, Refusal } from './act/refusal.ts';
@@ -22,6 +23,7 @@ import { shorten, tidy } from './model/text.ts';
 import { read, retiredIds, skim } from './reading.ts';
 import { phrase } from './render/lines.ts';
 import { render } from './render/outline.ts';
+import { withPlaces } from './render/place.ts';
 
 /** Writes selectors. It counts each element's like siblings once, however many of them are asked for. */
 class Selectors {
@@ -65,8 +67,10 @@ function actionsIn(reading: Reading, details: boolean): FrameAction[] {
   });
 }
 
-const withoutKey = (line: Line): Line => ({ ...line, key: undefined });
-const bare = ({ spans, kind, frame }: Line): Line => ({ spans, kind, frame });
+/** The host also reads prose from a string, and the mark of a link with no states from its id. */
+const short = (span: Span): Span => (!span.kind ? span.text : span.id && !span.words ? span.id : span) as Span;
+const withoutKey = (line: Line): Line => ({ ...line, spans: line.spans.map(short), key: undefined });
+const bare = ({ spans, kind, frame }: Line): Line => ({ spans: spans.map(short), kind, frame });
 
 export function content(params: ContentParams): PageContent {
   const reading = params.skim ? skim() : read(params.viewport);
@@ -76,7 +80,7 @@ export function content(params: ContentParams): PageContent {
   const lines = render(reading, params, scope);
   if (params.told) noteTold(reading);
   return {
-    lines: lines.map(params.placed ? withoutKey : bare),
+    lines: params.placed ? withPlaces(lines, reading.viewport, scope).map(withoutKey) : lines.map(bare),
     actions: params.actions ? actionsIn(reading, params.details === true) : undefined,
     passwords: reading.passwords,
     cut: reading.cut,

@@ -33,6 +33,9 @@ export function checkReadings(): void {
 }
 
 function take(ids: Identities, options: Options, earlier?: Earlier): Reading {
+  ids.finish();
+  // What a first reading puts off is done while the caller thinks.
+  if (!latest) setTimeout(() => ids.finish(), REPLY_MS);
   const page = measure({ ...options, onRoot: observeRoot }, earlier);
   return interpret(page, ids, { isTicking, wasEdited, actedOn }, earlier?.boxes);
 }
@@ -41,7 +44,7 @@ function noted(obtain: () => Reading, placesText = false): Reading {
   observeRoot(document);
   const version = domVersion();
   const reading = obtain();
-  if (control) checkSame(reading, take(control, { placesText }));
+  if (control) checkSame(reading, take(control, { placesText, isThorough: true }));
   forgetEdits();
   latest = { reading, version, at: performance.now() };
   return reading;
@@ -68,7 +71,7 @@ export function skim(): Reading {
   if (latest || !isWorthSkimming()) return read();
   observeRoot(document);
   askAbout('listeners', [document]);
-  if (control) take(control, { skimmer: new Skimmer() });
+  if (control) take(control, { skimmer: new Skimmer(), isThorough: true });
   readAhead();
   return take(identities, { skimmer: new Skimmer() });
 }
@@ -79,7 +82,11 @@ function readAhead(isWanted = (): boolean => true): void {
 }
 
 /** A large page that has loaded is nearly always looked at next. */
-export const expectLook = (): void => readAhead(() => isWorthSkimming() && elementCount() <= MAX_UNASKED);
+export const expectLook = (): void =>
+  readAhead(() => {
+    const count = elementCount();
+    return isWorthSkimming(count) && count <= MAX_UNASKED;
+  });
 
 export function recentReading(again = readIfChanged): Reading {
   const isFresh = latest && latest.version === domVersion() && performance.now() - latest.at < REUSE_MS && !isDeaf();

@@ -5,7 +5,7 @@ import { measure } from '../../src/page/measure/walk.ts';
 import { childBoxes, newBox } from '../../src/page/model/box.ts';
 
 const USUAL = newBox(undefined, '', {});
-const DERIVED = ['parent', 'position', 'chars', 'structured', 'role', 'nodes', 'tied'];
+const DERIVED = ['parent', 'position', 'chars', 'structured', 'role', 'ordinary', 'nodes', 'tied'];
 
 connectChannel();
 hearListeners(document);

@@ -5,6 +5,7 @@ import { type Box, isBox, type Reading, type Run } from '../model/box.ts';
 import { contentText } from '../model/content.ts';
 import { difference } from '../render/difference.ts';
 import { passageOf, type Style } from '../render/outline.ts';
+import { withPlaces } from '../render/place.ts';
 import { isAnyTicking, isTicking } from './mutations.ts';
 
 /** A clock or a price is short. A log that grows also changes by itself, and is news. */
@@ -16,7 +17,9 @@ export function compare(before: Reading, after: Reading, ignores?: (part: Box | 
   const isShared = ({ source }: Box): boolean => before.boxes.get(source) === after.boxes.get(source);
   const style: Style = { format: 'outline', omitsSkipped: before.isSkim, ...(ignores && { ignores, isShared }) };
   const old = passageOf(before, style);
-  return before === after ? { before: [], after: [] } : difference(old, passageOf(after, style));
+  if (before === after) return { before: [], after: [] };
+  const lines = difference(old, passageOf(after, style));
+  return { before: withPlaces(lines.before, before.viewport), after: withPlaces(lines.after, after.viewport) };
 }
 
 const isTicker = (part: Box | Run): boolean =>

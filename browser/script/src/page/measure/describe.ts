@@ -16,13 +16,17 @@ const INLINE_HANDLERS = new Map([
 ]);
 
 export function describe(box: Box, element: Element, fields: Fields): void {
-  const { tag, attributes } = box;
   box.listens = listensFor(element);
+  // The tag is asked first, as `instanceof` is slow where it meets many kinds of element.
+  if (box.tag === 'a' && element instanceof HTMLAnchorElement) box.address = element.href || undefined;
+  if (!box.ordinary) describeMarkup(box, element, fields);
+}
+
+function describeMarkup(box: Box, element: Element, fields: Fields): void {
+  const { tag, attributes } = box;
   for (const name in attributes) box.listens |= INLINE_HANDLERS.get(name) ?? 0;
   fields.complete(box, element);
-  // The tag is asked first, as `instanceof` is slow where it meets many kinds of element.
-  if (tag === 'a' && element instanceof HTMLAnchorElement) box.address = element.href || undefined;
-  else if (tag === 'area' && element instanceof HTMLAreaElement) box.address = element.href || undefined;
+  if (tag === 'area' && element instanceof HTMLAreaElement) box.address = element.href || undefined;
   else if (tag === 'svg') box.title = element.querySelector(':scope > title')?.textContent ?? undefined;
   else if (tag === 'form' && element instanceof HTMLFormElement) box.submits = submitButtonOf(element) !== undefined;
   else if (tag === 'embed' && element instanceof HTMLEmbedElement) box.address = element.src;

@@ -3,21 +3,30 @@
 import { attributeOf } from './dom.ts';
 
 const PART = /url\(".*?"\)|"((?:[^"\\]|\\.)*)"|attr\(([\w-]+)[^)]*\)|\//g;
+const PLAIN = /^(|none|normal|"[^"]*")$/;
 /** Other glyphs and separators are decoration. */
 const TELLING = /[\p{L}\p{N}\p{Sc}✓✔✗✘]|^\s*[-+−]\s*$/u;
+
+function textOf(content: string, element?: Element): string {
+  let text = '';
+  for (const [part, quoted, attribute] of content.matchAll(PART)) {
+    // What follows a slash is for screen readers.
+    if (part === '/') break;
+    const own = quoted?.replace(/\\a ?/g, ' ').replace(/\\(.)/g, '$1');
+    text += (attribute && element ? attributeOf(element, attribute) : own) ?? '';
+  }
+  return text;
+}
+
+/** Whether a rule's `content` may come to words. Only a plain value can be known not to. */
+export const mayTell = (content: string): boolean => !PLAIN.test(content) || TELLING.test(textOf(content));
 
 /** `isAlone` says that the element has nothing else to show. */
 export function generatedText(element: Element, pseudo: '::before' | '::after', isAlone: boolean): string {
   const style = getComputedStyle(element, pseudo);
   const { content } = style;
   if (content === 'none' || content === 'normal' || content === '""') return '';
-  let text = '';
-  for (const [part, quoted, attribute] of content.matchAll(PART)) {
-    // What follows a slash is for screen readers.
-    if (part === '/') break;
-    text +=
-      (attribute ? attributeOf(element, attribute) : quoted?.replace(/\\a ?/g, ' ').replace(/\\(.)/g, '$1')) ?? '';
-  }
+  const text = textOf(content, element);
   if (!TELLING.test(text)) return '';
   const isShown = style.display !== 'none' && style.visibility === 'visible' && style.opacity !== '0';
   if (!isShown || style.fontSize === '0px') return '';

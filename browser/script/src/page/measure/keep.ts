@@ -129,3 +129,15 @@ export function keptChildren(
   check(run);
   return kept;
 }
+
+/** What each reading lists, or what may come out otherwise with no change in or near it. */
+export const isRestless = (box: Box): boolean =>
+  box.placed === 'fixed' || !!(box.scroll || box.modal || box.cut) || (!box.ordinary && hasRestlessMarkup(box));
+
+const hasRestlessMarkup = ({ token, tag, attributes, field }: Box): boolean =>
+  !!field?.password ||
+  token !== undefined ||
+  'popover' in attributes ||
+  (tag === 'input' && 'list' in attributes) ||
+  (tag === 'img' && 'usemap' in attributes) ||
+  (tag === 'form' && 'id' in attributes);

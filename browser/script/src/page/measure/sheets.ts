@@ -15,6 +15,8 @@ interface Digest {
   probes?: string[];
 }
 
+type AnyRule = Partial<CSSStyleRule & CSSImportRule & CSSScopeRule & CSSKeyframeRule>;
+
 const HOVER = /:not\(:hover\)|(?<!\\):hover(?![\w-])/g;
 /** Finds an escape or a string whole, as a `&` in those is only text. */
 const AMPERSAND = /\\.|"(?:\\.|[^"\\])*"|&/g;
@@ -28,20 +30,33 @@ export function forgetSheets(): void {
 const nestedIn = (outer: string, selector: string): string =>
   outer ? selector.replace(AMPERSAND, (found) => (found === '&' ? `:is(${outer})` : found)) : selector;
 
-function gather(rules: CSSRuleList, outer: string, into: Digest): void {
-  for (const rule of rules) {
-    const { selectorText: own, style, cssRules, styleSheet } = rule as Partial<CSSStyleRule & CSSImportRule>;
+/** Visits each rule with the whole selector that it stands under. A scope's rules have theirs alone. */
+export function eachRule(
+  rules: CSSRuleList,
+  visit: (rule: AnyRule, selector: string, own?: string) => void,
+  outer = '',
+): void {
+  for (let i = 0, count = rules.length; i < count; i++) {
+    const rule = rules[i] as AnyRule;
+    const own = rule.selectorText;
     const selector = own === undefined ? outer : nestedIn(outer, own);
-    if (own) into.selectors += `${own},`;
-    const { start, end } = rule as Partial<CSSScopeRule>;
-    for (const each of own ? [selector] : [start, end]) if (each && /[:+~]/.test(each)) into.changing.push(each);
-    if (style && selector.includes(':hover') && (style.opacity || style.visibility || style.display)) {
-      const always = selector.replace(HOVER, ':is(*)');
-      if (always !== selector) into.hovered.push(always);
-    }
-    const inner = cssRules ?? styleSheet?.cssRules;
-    if (inner?.length) gather(inner, start ? '' : selector, into);
+    visit(rule, selector, own);
+    const inner = rule.cssRules ?? rule.styleSheet?.cssRules;
+    if (inner?.length) eachRule(inner, visit, rule.start ? '' : selector);
   }
+}
+
+function gather(rules: CSSRuleList, into: Digest): void {
+  eachRule(rules, (rule, selector, own) => {
+    if (own) into.selectors += `${own},`;
+    for (const each of own ? [selector] : [rule.start, rule.end])
+      if (each && /[:+~]/.test(each)) into.changing.push(each);
+    // Asking for a rule's declarations makes an object of them.
+    const style = selector.includes(':hover') && rule.style;
+    if (!style || !(style.opacity || style.visibility || style.display)) return;
+    const always = selector.replace(HOVER, ':is(*)');
+    if (always !== selector) into.hovered.push(always);
+  });
 }
 
 /** Undefined for a sheet from another origin, which keeps its rules to itself. */
@@ -50,7 +65,7 @@ function digestOf(sheet: CSSStyleSheet): Digest | undefined {
     let digest = digests.get(sheet);
     if (digest?.rules !== sheet.cssRules.length) {
       digest = { rules: sheet.cssRules.length, selectors: '', hovered: [], changing: [] };
-      gather(sheet.cssRules, '', digest);
+      gather(sheet.cssRules, digest);
       digests.set(sheet, digest);
     }
     return digest;

@@ -42,7 +42,7 @@ function neededElements(): Set<Element> {
 
 export const elementCount = (): number =>
   [document, ...shadowRoots()].reduce((count, root) => count + root.querySelectorAll('*').length, 0);
-export const isWorthSkimming = (): boolean => elementCount() >= WORTH_SKIMMING;
+export const isWorthSkimming = (count = elementCount()): boolean => count >= WORTH_SKIMMING;
 
 /** The outermost elements that this document's skim left out. */
 const skipped = new WeakSet<Element>();

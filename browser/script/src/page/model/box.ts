@@ -2,6 +2,7 @@
 
 import type { Passage } from '../render/passage.ts';
 import type { Boxes } from './boxes.ts';
+import { isOrdinary } from './ordinary.ts';
 import type { Digest } from './parts.ts';
 import type { Piece } from './records.ts';
 import type { Inside } from './undeclared.ts';
@@ -115,6 +116,8 @@ export interface Box extends Markup {
   children: (Box | Run)[];
 
   // The rest is not measured, but follows.
+  /** Its markup gives it no role, state, name or value. See `isOrdinary`. */
+  ordinary: boolean;
   parent: Box | undefined;
   /** Its place among its parent's children. */
   position: number;
@@ -163,8 +166,8 @@ export interface Memo {
   sayings?: string;
   /** The last search of those. */
   sought?: { words: string; isSaid: boolean };
-  /** Its outline, as it is at one depth of lists, and at one place in or beside the area that shows. */
-  outline?: { passage: Passage; depth: number; rect: Rect | undefined; screen: Rect };
+  /** Its outline, as it is at one depth of lists. */
+  outline?: { passage: Passage; depth: number };
 }
 
 export function memoOf(box: Box): Memo {
@@ -220,10 +223,12 @@ export interface Reading extends Measured {
 
 /** Every field is set here. Boxes that grow one later differ in shape, and each new shape undoes the engine's optimising. */
 export function newBox(source: Source, tag: string, attributes: Markup['attributes']): Box {
+  const ordinary = isOrdinary(tag, attributes);
   return {
     source,
     tag,
-    role: attributes.role?.trim().split(' ')[0] ?? '',
+    ordinary,
+    role: ordinary ? '' : (attributes.role?.trim().split(' ')[0] ?? ''),
     attributes,
     disabled: false,
     layout: 'inline',

@@ -77,9 +77,9 @@ class Finder {
   private readonly surfaces = new Map<Box, Box>();
   private readonly sinks = new Set<Box>();
 
-  constructor(reading: Reading, fresh: Box[]) {
+  constructor(reading: Reading, fields: Box[]) {
     this.reading = reading;
-    for (const box of fresh) {
+    for (const box of fields) {
       const surface = surfaceOf(box);
       if (!surface) continue;
       tie(box, surface);
@@ -173,6 +173,7 @@ export function firstControl(box: Box): Box | undefined {
   return undefined;
 }
 
-export function findControls(reading: Reading, fresh: Box[]): void {
-  new Finder(reading, fresh).search(reading.root, undefined);
+/** `fields` has at least the fields that were just measured. */
+export function findControls(reading: Reading, fields: Box[]): void {
+  new Finder(reading, fields).search(reading.root, undefined);
 }

@@ -14,14 +14,13 @@ import type { History } from './records.ts';
 export function interpret(page: Measured, identities: Identities, history: History, earlier?: Boxes): Reading {
   arrange(page.root);
   const parts = partsOf(page.root);
-  const fresh = parts.filter((box) => !box.interpreted);
-  // Modals, frames, panes, passwords and cuts are never kept.
-  const rare = fresh.filter(
-    (box) => box.modal || box.token !== undefined || box.scroll || box.cut !== undefined || box.field,
-  );
+  const fresh = earlier ? parts.filter((box) => !box.interpreted) : parts;
+  const kept = new Set(earlier && parts.filter((box) => box.interpreted));
+  // Labels, fields, modals, frames, panes and cuts are among these.
+  const rare = fresh.filter((box) => !box.ordinary || box.modal || box.scroll || box.cut !== undefined);
   const reading: Reading = {
     ...page,
-    boxes: new Boxes(page.root, fresh, new Set(parts.filter((box) => box.interpreted)), earlier),
+    boxes: new Boxes(page.root, fresh, kept, earlier),
     controls: [],
     passwords: [],
     modals: rare.filter((box) => box.modal),
@@ -29,8 +28,8 @@ export function interpret(page: Measured, identities: Identities, history: Histo
     panes: rare.filter((box) => box.scroll),
     cut: rare.some((box) => box.cut !== undefined),
   };
-  for (const box of fresh) tieLabels(box, reading);
-  findControls(reading, fresh);
+  for (const box of rare) tieLabels(box, reading);
+  findControls(reading, rare);
   for (const { control } of fresh) {
     if (!control) continue;
     nameControl(control, reading);

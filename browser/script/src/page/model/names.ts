@@ -96,7 +96,7 @@ function properName({ box, field, kind, role }: Control, reading: Reading): stri
   // A combobox often points at the choice that it shows, which is its value.
   const outside =
     role === 'combobox' ? labels?.filter(({ source }) => !isInside(reading.boxes.get(source), box)) : labels;
-  const given = givenName(field, outside) || inputCaption(field) || pictureOf(box);
+  const given = box.ordinary && field === box ? '' : givenName(field, outside) || inputCaption(field) || pictureOf(box);
   if (given) return given;
   if (kind === 'drop') return openingText(box);
   if (kind === 'fill' || kind === 'select' || kind === 'scroll' || kind === 'form' || role === 'combobox') {

@@ -1,7 +1,7 @@
 // Builds lines out of spans. The host turns them into text, so page text never mixes with marks here.
 
 import type { Line, Span } from '../../wire.gen.ts';
-import type { Run } from '../model/box.ts';
+import type { Box, Run } from '../model/box.ts';
 import { singleSpaced, withoutControls } from '../model/text.ts';
 import type { Passage } from './passage.ts';
 
@@ -26,6 +26,9 @@ export function phrase(parts: TemplateStringsArray, ...between: (Span[] | string
   });
 }
 
+const NOTHING: Pick<Line, 'fillable' | 'operable' | 'week'> = {};
+const isSaid = ({ text, id }: Span): boolean => text !== '' || !!id;
+
 export class LineWriter {
   readonly lines: Passage = [];
   /** Goes before the next line that gets any text: a heading's hashes, an item's dash. */
@@ -34,10 +37,10 @@ export class LineWriter {
   kind: Line['kind'];
   /** While above 0, a line break is only a space. */
   flat = 0;
-  /** Where the page is being read. A line lies where it starts. */
-  place: Partial<Line> = {};
-  private start: Partial<Line> = {};
-  private holds: Partial<Line> = {};
+  /** The box that is being written. A line lies where it starts. */
+  at: Box | undefined;
+  private start: Box | undefined;
+  private holds = NOTHING;
   private spans: Span[] = [];
   private last: Span | undefined;
   private key = '';
@@ -64,12 +67,12 @@ export class LineWriter {
   }
 
   noteControl(fillable: boolean, operable: boolean): void {
-    if (fillable) this.holds.fillable = true;
-    if (operable) this.holds.operable = true;
+    if (fillable) this.holds = { ...this.holds, fillable };
+    if (operable) this.holds = { ...this.holds, operable };
   }
 
   noteWeek(): void {
-    this.holds.week = true;
+    this.holds = { ...this.holds, week: true };
   }
 
   write(span: Span, key = span.text): void {
@@ -134,9 +137,10 @@ export class LineWriter {
     const { spans, kind, last } = this;
     const key = this.isCompared ? this.key : '';
     if (last && (!last.kind || last.kind === 'code')) last.text = last.text.trimEnd();
-    if (spans.some(({ text, id }) => text !== '' || id) || (kind === 'code' && (isBreak || last)))
-      this.lines.push({ spans, key, kind, ...this.start, ...this.holds });
-    if (this.lead.length === 0) this.holds = {};
+    const { fillable, operable, week } = this.holds;
+    if (spans.some(isSaid) || (kind === 'code' && (isBreak || last)))
+      this.lines.push({ spans, key, kind, at: this.start, fillable, operable, week });
+    if (this.lead.length === 0) this.holds = NOTHING;
     this.spans = [];
     this.last = undefined;
     this.key = '';
@@ -149,7 +153,7 @@ export class LineWriter {
     this.flat = 0;
     this.write(words(''));
     this.end();
-    this.lines.push({ ...line, ...this.place });
+    this.lines.push({ ...line, at: this.at });
     this.flat = flat;
   }
 
@@ -161,7 +165,7 @@ export class LineWriter {
       text += span.text;
     }
     this.prefix = [];
-    this.start = this.place;
+    this.start = this.at;
     return text;
   }
 

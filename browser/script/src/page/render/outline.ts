@@ -14,21 +14,23 @@ import {
   isPopup,
   isRegion,
   isRepeated,
+  memoOf,
   partsIn,
   type Reading,
   type Rect,
   type Run,
   sibling,
 } from '../model/box.ts';
-import { contentText, pictureOf, remarkOn } from '../model/content.ts';
+import { pictureOf, remarkOn } from '../model/content.ts';
 import { iconName } from '../model/hints.ts';
-import { type State, stateOf, trueValue } from '../model/state.ts';
-import { loosely, shorten, tidy } from '../model/text.ts';
+import { stateOf } from '../model/state.ts';
+import { shorten, tidy } from '../model/text.ts';
 import { codeIn } from './code.ts';
-import { BAR, BULLET, EQUALS, LineWriter, mark, own, words } from './lines.ts';
-import { escapeBars, markOf, optionList, shownName, wordsIn } from './marks.ts';
-import { linesIn, type Passage, recall, remember } from './passage.ts';
-import { headingLevel, isWeek, type Place, placeIn, wholePage } from './place.ts';
+import { ControlWriter } from './control.ts';
+import { BAR, BULLET, LineWriter, mark, own, words } from './lines.ts';
+import { escapeBars, markOf, wordsIn } from './marks.ts';
+import { linesIn, type Passage, type Written } from './passage.ts';
+import { headingLevel, isWeek } from './place.ts';
 
 export interface Style {
   format: 'outline' | 'markdown' | 'text';
@@ -44,11 +46,6 @@ export interface Style {
   omitsSkipped?: boolean;
 }
 
-/** The elements that may stand for something with no text, and no role to say so. */
-const LEAVES = new Set('img area svg canvas progress meter embed object'.split(' '));
-const INLINE_OPTIONS = 12;
-/** Enough for a list of countries. */
-const MAX_OPTIONS = 300;
 const MAX_SPAN = 20;
 const MAX_SELECTION = 200;
 /** A row or an item with no more text than this reads best on one line. */
@@ -60,13 +57,13 @@ class Renderer {
   readonly out = new LineWriter();
   private readonly reading: Reading;
   private readonly style: Style;
+  private readonly controls: ControlWriter;
   private readonly numbered: boolean;
   private readonly marked: boolean;
   private readonly isPlain: boolean;
   private readonly done = new Set<Box>();
   private readonly positions = new Map<Box, number>();
   private panes: Rect[] = [];
-  private place: Place;
   private listDepth = 0;
   /** Text is already shown as a control's name or value. */
   private muted = false;
@@ -79,24 +76,25 @@ class Renderer {
   constructor(reading: Reading, style: Style) {
     this.reading = reading;
     this.style = style;
-    this.place = wholePage(reading.viewport);
+    this.controls = new ControlWriter(this.out, style, (text) => this.compared(text));
     this.numbered = style.format === 'outline';
     this.marked = style.format !== 'text';
     this.isPlain = this.numbered && !style.links && !style.viewport && !style.unfolded && !style.omitsSkipped;
   }
 
   modal(box: Box): void {
-    this.out.place = { landmark: 'popup' };
+    this.out.at = box;
     if (this.numbered) this.note(box, mark('modal'));
     this.box(box);
-    this.out.place = { landmark: 'popup' };
     if (this.numbered) this.note(box, mark('end modal'));
+    this.out.at = undefined;
     this.done.add(box);
   }
 
   box(box: Box): void {
     if (box.modal && this.done.has(box)) return;
-    if (this.style.omitsSkipped && (box.skipped || box.unread)) this.floatingIn(box);
+    if (isPhrase(box) && !this.muted && !this.style.ignores) this.content(box);
+    else if (this.style.omitsSkipped && (box.skipped || box.unread)) this.floatingIn(box);
     else if (this.standsAlone(box)) this.remembered(box);
     else this.write(box);
   }
@@ -120,14 +118,14 @@ class Renderer {
   /** Lines are written once, for all the readings that keep a box. */
   private remembered(box: Box): void {
     const { out, listDepth } = this;
-    const { screen } = this.place;
-    let passage = recall(box, listDepth, screen);
+    const known = box.memo?.outline;
+    let passage = known?.depth === listDepth ? known.passage : undefined;
     if (!passage) {
       const start = out.lines.length;
       this.write(box);
       if (!out.isAtStart || this.style.ignores) return;
       passage = out.lines.splice(start);
-      remember(box, passage, listDepth, screen);
+      memoOf(box).outline = { passage, depth: listDepth };
     }
     if (passage.length > 0) out.lines.push(passage);
   }
@@ -138,8 +136,9 @@ class Renderer {
   }
 
   private element(box: Box): void {
-    const { ignored, muted, folded, panes, place } = this;
-    if (this.numbered) this.moveTo(placeIn(box, place, this.reading.viewport));
+    const { ignored, muted, folded, panes } = this;
+    const { at } = this.out;
+    this.out.at = box;
     this.ignored ||= this.style.ignores?.(box) ?? false;
     this.muted = (muted && !isPopup(box)) || (box.muted === true && this.numbered);
     const folds = box.cells !== undefined && this.numbered && !this.style.unfolded;
@@ -153,12 +152,7 @@ class Renderer {
     this.muted = muted;
     this.folded = folded;
     this.panes = panes;
-    this.moveTo(place);
-  }
-
-  private moveTo(place: Place): void {
-    this.place = place;
-    this.out.place = place.facts;
+    this.out.at = at;
   }
 
   private compared(text: string): string {
@@ -304,13 +298,15 @@ class Renderer {
   }
 
   private content(box: Box): void {
-    const isFolded = this.folded && box.chars === 0;
-    if (box.control && this.shows(box) && !isFolded) this.control(box.control, true);
-    else if (!isFolded || !box.control) this.inside(box);
+    const { control } = box;
+    if (control && this.folded && box.chars === 0) return;
+    if (!control || !this.shows(box)) this.inside(box);
+    else if (!this.muted && !this.style.viewport && this.controls.markBareLink(control)) this.inside(box);
+    else this.control(control, true);
   }
 
   private inside(box: Box): void {
-    if (this.leaf(box)) return;
+    if (!box.ordinary && this.leaf(box)) return;
     const strikes = box.struck === true && !this.struck && !this.muted && this.marked && this.shows(box);
     if (strikes) this.out.before(words('~~'), this.compared('~~'));
     this.struck ||= strikes;
@@ -334,7 +330,6 @@ class Renderer {
 
   /** Writes what stands for an element that has no text, and returns whether that is all of it. */
   private leaf(box: Box): boolean {
-    if (box.role === '' && !LEAVES.has(box.tag)) return false;
     const picture = pictureOf(box);
     const remark = box.layout === 'row' || box.layout === 'cell' ? '' : remarkOn(box);
     const address = box.tag === 'embed' || (box.tag === 'object' && box.chars === 0) ? box.address : undefined;
@@ -350,83 +345,21 @@ class Renderer {
   }
 
   private control(control: Control, withContent: boolean): void {
-    const { out, muted, inControl } = this;
-    const { box, kind, name } = control;
-    const state = stateOf(control);
-    const holdsContent = isRegion(control);
-    const isField = kind === 'fill' || kind === 'select' || (control.role === 'combobox' && !holdsContent);
-    const text = isField || box.onHover ? '' : pictureOf(box) || contentText(box, name.length + 40);
-    // The name is written out unless the content says it already; content that it repeats is left out.
-    const saysName =
-      box.layout === 'row' ||
-      (text !== '' && (text === name || loosely(text).includes(loosely(name.replace(/…$/, '')))));
-    const hidesContent = isField || (!saysName && !holdsContent && loosely(name).includes(loosely(text)));
-    const address =
-      kind === 'link' && state.href && !state.href.startsWith('javascript:') ? shorten(state.href, 2000) : '';
-    const isMarkdownLink = this.style.format === 'markdown' && address !== '';
-
-    if (kind !== 'link' || !saysName) out.space();
-    if (this.numbered) {
-      const said = markOf(control, state);
-      // A password or a long text may change with no change in how it shows.
-      const value = isPainted(control) ? '' : `${state.value ?? ''}${trueValue(control.field) ?? ''}`;
-      out.before(said, this.compared(wordsIn(said) + value + address));
-      out.noteControl(isField, isField || kind === 'button' || kind === 'upload');
-    } else if (isMarkdownLink) {
-      out.before(words('['), '');
-      out.flat++;
-    }
-    const isShownName = control.role === 'combobox' && control.hinted && !state.value && box.chars > 0;
-    const isNamed =
-      this.numbered || isShownName || (isMarkdownLink && text === '') || (box.tag === 'input' && kind === 'button');
-    if (!saysName && isNamed) {
-      out.write(words(shownName(control, state)), control.hinted && !isShownName ? '' : this.compared(name));
-      if (!hidesContent) out.space();
-    }
-    if (isField) this.value(state);
-    // On a line of its own, a region's number is not taken for that of its first item.
-    if (holdsContent && this.numbered && out.flat === 0 && (!saysName || control.hinted || name === '')) {
-      out.write(words(''));
-      out.end();
-    }
-    this.muted = hidesContent && (this.numbered || isField);
-    this.inControl ||= !holdsContent;
-    if (isPainted(control)) this.code(box);
-    else if (withContent) this.inside(box);
+    const { muted, inControl } = this;
+    const opened = this.controls.open(control, this.inRow);
+    this.muted = opened.mutes;
+    this.inControl ||= !isRegion(control);
+    if (isPainted(control)) this.code(control.box);
+    else if (withContent) this.inside(control.box);
     this.muted = muted;
     this.inControl = inControl;
-
-    if (!isField) this.value(state);
-    if (this.numbered && this.style.links && address) out.attach(words(` <${withoutBrackets(address)}>`));
-    if (isMarkdownLink) {
-      out.attach(words(`](${address.replaceAll('(', '%28').replaceAll(')', '%29')})`));
-      out.flat--;
-    }
-    if (kind !== 'link' || !saysName) out.space();
-  }
-
-  private value({ value, options }: State): void {
-    const { out } = this;
-    if (!this.numbered) {
-      if (value) out.text(` ${value}`, { verbatim: true }, true);
-      return;
-    }
-    out.attach(value ? EQUALS : words(''));
-    if (value) out.attach({ text: value, kind: 'value' });
-    if (!options?.length) return;
-    const key = this.compared(options.join('|'));
-    // A long list gets a line of its own, so that a diff of the value does not repeat it. A table row stays whole.
-    if (options.length > INLINE_OPTIONS && !this.inRow)
-      out.line({ spans: optionList(options, MAX_OPTIONS), key, kind: 'options' });
-    else
-      for (const span of [words(' '), ...optionList(options, INLINE_OPTIONS)])
-        out.attach(span, span.kind === 'own' ? key : '');
+    this.controls.close(opened, this.inRow);
   }
 }
 
-/** Encoded, a bracket in a path or a query cannot pass for a mark, and the address still works. */
-const withoutBrackets = (address: string): string =>
-  address.replace(/^(\w+:\/\/[^/]*)|[[\]]/g, (all, origin?: string) => origin ?? encodeURIComponent(all));
+/** Emphasis, a link or the like, which leaves the line that it is in as it is. */
+const isPhrase = (box: Box): boolean =>
+  box.ordinary && box.layout === 'inline' && !(box.placed || box.muted || box.cells || box.cut);
 const liesInAll = (rect: Rect, areas: Rect[]): boolean => !areas.some((area) => isOutside(rect, area));
 const isShort = (box: Box): boolean => !box.structured && box.chars <= ONE_LINE_CHARS;
 const isLeafControl = ({ control }: Box): boolean => control !== undefined && !isRegion(control) && !isPainted(control);
@@ -443,7 +376,7 @@ const holdsField = (box: Box): boolean => box.control?.kind === 'fill' || childB
 const soleIcon = (box: Box): string =>
   box.visible ? iconName(box) || (childBoxes(box).map(soleIcon).find(Boolean) ?? '') : '';
 
-export const render = (reading: Reading, style: Style, scope?: Box): Line[] =>
+export const render = (reading: Reading, style: Style, scope?: Box): Written[] =>
   linesIn(passageOf(reading, style, scope));
 
 export function passageOf(reading: Reading, style: Style, scope: Box = reading.root): Passage {

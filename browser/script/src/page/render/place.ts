@@ -13,6 +13,7 @@ import {
   type Run,
 } from '../model/box.ts';
 import { contentText } from '../model/content.ts';
+import type { Written } from './passage.ts';
 
 /** Fewer like siblings than this are a layout, not a list. */
 const LEAST_LISTED = 8;
@@ -38,7 +39,7 @@ const BY_TAG = new Map<string, Landmark>([
   ['dialog', 'popup'],
 ]);
 
-export interface Place {
+interface Place {
   /** What is said of each line that starts here. */
   facts: Pick<Line, 'landmark' | 'offscreen' | 'listed' | 'skipped' | 'level'>;
   /** The part of the screen that content can show in. */
@@ -46,8 +47,6 @@ export interface Place {
   /** A header or a footer here is an article's or a section's, and not the site's. */
   inSection: boolean;
 }
-
-export const wholePage = (screen: Rect): Place => ({ facts: {}, screen, inSection: false });
 
 function landmarkOf(box: Box, { facts, inSection }: Place): Landmark | undefined {
   const own = box.modal ? 'popup' : box.role ? BY_ROLE.get(box.role) : BY_TAG.get(box.tag);
@@ -95,7 +94,7 @@ export function headingLevel({ tag, attributes }: Box): number {
 }
 
 /** The place of what is inside a box. */
-export function placeIn(box: Box, outer: Place, viewport: Rect): Place {
+function placeIn(box: Box, outer: Place, viewport: Rect): Place {
   const { rect, placed, scroll, tag } = box;
   if (box.layout === 'inline' && !placed && !box.role && !BY_TAG.has(tag)) return outer;
   const screen = placed === 'fixed' ? viewport : outer.screen;
@@ -112,4 +111,20 @@ export function placeIn(box: Box, outer: Place, viewport: Rect): Place {
     screen: scroll && rect ? overlap(screen, rect) : screen,
     inSection: outer.inSection || landmark !== undefined || tag === 'article' || tag === 'section',
   };
+}
+
+/** Lines with where they lie. A modal, like the box that a look is confined to, takes nothing from what is around it. */
+export function withPlaces(lines: Written[], viewport: Rect, scope?: Box): Line[] {
+  const page: Place = { facts: {}, screen: viewport, inSection: false };
+  const known = new Map<Box, Place>();
+  const placeOf = (box: Box | undefined): Place => {
+    if (!box) return page;
+    const place = known.get(box) ?? placeIn(box, box.modal || box === scope ? page : placeOf(box.parent), viewport);
+    known.set(box, place);
+    return place;
+  };
+  return lines.map(({ spans, kind, key, frame, unread, fillable, operable, week, at }) => {
+    const { landmark, offscreen, listed, skipped, level } = placeOf(at).facts;
+    return { spans, kind, key, frame, unread, fillable, operable, week, landmark, offscreen, listed, skipped, level };
+  });
 }

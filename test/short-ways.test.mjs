@@ -1,0 +1,68 @@
+// The short ways that a reading takes through plain content leave out nothing that a thorough one has.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { serve } from './support/site.mjs';
+import { ENGINES, start } from './support/skiff.mjs';
+
+/** So many candidates come first that the sheets are gone over, and only what they name is asked for its generated text. */
+const CROWD = '<span class=word>tea </span>'.repeat(60);
+const item = (name) => `<p><span class=${name}>${name}</span>`;
+const SAYS = `{ content: 'Hot' }`;
+
+const GENERATED = {
+  plain: `.plain::before ${SAYS}`,
+  legacy: `.legacy:before ${SAYS}`,
+  listed: `.other::after, p > .listed::before ${SAYS}`,
+  nested: `p { .nested { &::before ${SAYS} } }`,
+  conditional: `.conditional::before { @media screen { content: 'Hot' } }`,
+  layered: `@layer base { @supports (color: red) { .layered::before ${SAYS} } }`,
+  variable: `.variable::before { --word: 'Hot'; content: var(--word) }`,
+  joined: `.joined::before { content: '' 'Hot' }`,
+  scoped: `@scope (p) { :scope > .scoped::before ${SAYS} }`,
+  animated: `@keyframes say { from, to ${SAYS} } .animated::before { content: ''; animation: say 1s paused }`,
+};
+
+const SHADOWED = `<div><template shadowrootmode=open><style>:host::before, ::slotted(*)::before, .inner::before ${SAYS}</style>
+  <span class=inner>inner</span> <slot></slot></template><span class=slotted>slotted</span></div>`;
+
+/** Each differs from plain content in one respect. */
+const NEARLY_PLAIN = `<style>.faint { opacity: 0 } .unseen { visibility: hidden } .shrunk { transform: scale(0) }
+  .masked { clip-path: inset(50%) } .shut { overflow: hidden; height: 0 } .skipped { content-visibility: hidden }
+  .away { position: relative; left: -9999px } .row { display: flex } .gone { text-decoration: line-through }
+  .tiny { font-size: 0 } .clear { color: transparent } .kept { white-space: pre-wrap } .hand { cursor: pointer }</style>
+  ${'faint unseen shrunk masked shut skipped away gone tiny clear kept'
+    .split(' ')
+    .map((name) => `<div class=${name}>${name}\n <a href=/${name}>link</a></div>`)
+    .join('')}
+  <div class=row><div>Left<div>below</div></div><div>Right</div></div>
+  <p class=hand>Press <b>me</b><p inert><a href=/inert>Inert</a><p><a href=/here aria-current=page>Here</a>
+  <p><a href=/faded><span class=faint>Faded name</span></a> <a href=/titled title=Title>\ue000</a> <a href=/spaced> Spaced </a>
+  <table><tr><td><a href=/bar>A | B</a></table>`;
+
+for (const engine of ENGINES) {
+  test(`generated text is found wherever its rule stands, on ${engine}`, async (t) => {
+    const files = { 'foreign.css': `.foreign::before ${SAYS}`, 'imported.css': `.imported::before ${SAYS}` };
+    const heads = {
+      ...Object.fromEntries(Object.entries(GENERATED).map(([name, rule]) => [name, `<style>${rule}</style>`])),
+      imported: `<style>@import 'imported.css';</style>`,
+      foreign: '<link rel=stylesheet href={{OTHER}}/foreign.css>',
+    };
+    for (const [name, head] of Object.entries(heads))
+      files[`${name}.html`] = `<!doctype html>${head}${CROWD}${item(name)}`;
+    const { url } = await serve(t, { ...files, 'index.html': `<!doctype html>${CROWD}${SHADOWED}` });
+    const page = await (await start({ env: { WEBSKIFF_ENGINE: engine } })).open(`${url}/`);
+    assert.match((await page.look()).outline, /Hot inner Hot slotted$/);
+    for (const name of Object.keys(heads)) {
+      await page.open(`${url}/${name}.html`);
+      assert.equal((await page.look()).outline.split('\n').at(-1), `Hot ${name}`);
+    }
+  });
+
+  test(`content that is nearly plain reads as a thorough reading has it, on ${engine}`, async (t) => {
+    const skiff = await start({ env: { WEBSKIFF_CHECK_READINGS: '1', WEBSKIFF_ENGINE: engine } });
+    const page = await skiff.open(`${(await serve(t, { 'index.html': `<!doctype html>${NEARLY_PLAIN}` })).url}/`);
+    const { outline } = await page.look();
+    assert.doesNotMatch(outline, /faint|unseen|shrunk|masked|shut|skipped|away|tiny|clear/);
+    assert.match(outline, /~~gone.*\nkept\n.*\[\d+ button\]Press me\n\[\d+ disabled\]Inert\n\[\d+ current\]Here/s);
+  });
+}
