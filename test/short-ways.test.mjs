@@ -30,7 +30,7 @@ const NEARLY_PLAIN = `<style>.faint { opacity: 0 } .unseen { visibility: hidden 
   .masked { clip-path: inset(50%) } .shut { overflow: hidden; height: 0 } .skipped { content-visibility: hidden }
   .away { position: relative; left: -9999px } .row { display: flex } .gone { text-decoration: line-through }
   .tiny { font-size: 0 } .clear { color: transparent } .kept { white-space: pre-wrap } .hand { cursor: pointer }</style>
-  ${'faint unseen shrunk masked shut skipped away gone tiny clear kept'
+  ${CROWD}${'faint unseen shrunk masked shut skipped away gone tiny clear kept'
     .split(' ')
     .map((name) => `<div class=${name}>${name}\n <a href=/${name}>link</a></div>`)
     .join('')}
