@@ -19,6 +19,7 @@ const GENERATED = {
   variable: `.variable::before { --word: 'Hot'; content: var(--word) }`,
   joined: `.joined::before { content: '' 'Hot' }`,
   scoped: `@scope (p) { :scope > .scoped::before ${SAYS} }`,
+  prefixed: `@namespace page 'http://www.w3.org/1999/xhtml'; page|span.prefixed::before ${SAYS}`,
   animated: `@keyframes say { from, to ${SAYS} } .animated::before { content: ''; animation: say 1s paused }`,
 };
 

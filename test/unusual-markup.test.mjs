@@ -28,6 +28,18 @@ test('each shape of an image map is clicked where it is', async (t) => {
   await logged('rect', 'poly', 'circle');
 });
 
+test('a map that two pictures share has working numbers on both', async (t) => {
+  const picture = '<p><img src=map.svg usemap=#parts width=300 height=100>';
+  const { page, look, logged } = await stage(
+    t,
+    `${picture}${picture}<map name=parts><area coords="0,0,50,50" href=#home alt=Home onclick="log.push(alt)"></map>`,
+    { 'map.svg': '<svg xmlns="http://www.w3.org/2000/svg" width="300" height="100"/>' },
+  );
+  const [, second] = [...(await look()).matchAll(/\[(\d+)\]/g)];
+  await page.click(Number(second[1]));
+  await logged('Home');
+});
+
 test('a button that shows under the pointer is listed, and clicked in its own row', async (t) => {
   const row = (name) => `<li>${name} <button onclick="log.push('${name}')">Archive</button></li>`;
   const { page, look, logged } = await stage(

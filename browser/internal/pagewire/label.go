@@ -42,7 +42,7 @@ type Span struct {
 	Words []string `json:"words,omitempty"`
 }
 
-// UnmarshalJSON also takes the short forms of the two commonest spans, which halve a long page's reading:
+// UnmarshalJSON also takes the short forms of the two commonest spans, which make a long page's reading a third smaller:
 // a string is prose, and a number is the mark of a link that has no states.
 func (s *Span) UnmarshalJSON(data []byte) (err error) {
 	type inFull Span

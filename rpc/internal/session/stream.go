@@ -147,7 +147,8 @@ func parseRequest(item json.RawMessage) (request, *jsonrpc2.Error) {
 	return call, nil
 }
 
-// canonical sorts the keys and drops those that repeat, so that equal parameters are equal bytes wherever they are kept.
+// canonical sorts the keys and drops those that repeat, so that a parameter that stays JSON, such as
+// a run's output schema, is the same however a client orders it.
 func canonical(params json.RawMessage) json.RawMessage {
 	var value any
 	decoder := json.NewDecoder(bytes.NewReader(params))

@@ -80,7 +80,10 @@ export function content(params: ContentParams): PageContent {
   const lines = render(reading, params, scope);
   if (params.told) noteTold(reading);
   return {
-    lines: params.placed ? withPlaces(lines, reading.viewport, scope).map(withoutKey) : lines.map(bare),
+    lines:
+      params.placed && params.format === 'outline'
+        ? withPlaces(lines, reading.viewport, scope).map(withoutKey)
+        : lines.map(bare),
     actions: params.actions ? actionsIn(reading, params.details === true) : undefined,
     passwords: reading.passwords,
     cut: reading.cut,

@@ -3,7 +3,7 @@
 import { attributeOf } from './dom.ts';
 
 const PART = /url\(".*?"\)|"((?:[^"\\]|\\.)*)"|attr\(([\w-]+)[^)]*\)|\//g;
-const PLAIN = /^(|none|normal|"[^"]*")$/;
+const LITERAL = /^(|none|normal|"[^"]*")$/;
 /** Other glyphs and separators are decoration. */
 const TELLING = /[\p{L}\p{N}\p{Sc}✓✔✗✘]|^\s*[-+−]\s*$/u;
 
@@ -18,8 +18,8 @@ function textOf(content: string, element?: Element): string {
   return text;
 }
 
-/** Whether a rule's `content` may come to words. Only a plain value can be known not to. */
-export const mayTell = (content: string): boolean => !PLAIN.test(content) || TELLING.test(textOf(content));
+/** Whether a rule's `content` may come to words. Only a literal can be known not to. */
+export const mayTell = (content: string): boolean => !LITERAL.test(content) || TELLING.test(textOf(content));
 
 /** `isAlone` says that the element has nothing else to show. */
 export function generatedText(element: Element, pseudo: '::before' | '::after', isAlone: boolean): string {

@@ -8,8 +8,10 @@ import { eachRule, sheetsIn } from './sheets.ts';
 /** Going over this many rules takes as long as asking one element. */
 const RULES_PER_ASK = 4;
 const PSEUDO = /::(before|after)/g;
-/** A selector in `@scope` may lean on the scope's root. */
-const RELATIVE = /:scope|&|(^|[(,] ?)[>+~]/;
+/** Trying more selectors than this on an element takes as long as asking it. */
+const MAX_SELECTORS = 100;
+/** A selector that leans on the root of an `@scope`, or on its sheet's namespaces, means something else by itself. */
+const DEPENDENT = /:scope|&|(^|[(,] ?)[>+~]|\|(?!=)/;
 
 /** How many rules the sheets last had, with the nested ones. */
 let ruleCount = 0;
@@ -33,7 +35,7 @@ function generatingSelectors(): string[] {
       // Any element may play a keyframe.
       const isKeyframe = rule.keyText !== undefined;
       if (!(isKeyframe || selector.search(PSEUDO) >= 0) || !mayTell(rule.style?.content ?? '')) return;
-      found.push(isKeyframe || RELATIVE.test(selector) ? '*' : selector.replace(PSEUDO, ':is(*)'));
+      found.push(isKeyframe || DEPENDENT.test(selector) ? '*' : selector.replace(PSEUDO, ':is(*)'));
     });
   }
   return found;
@@ -42,7 +44,9 @@ function generatingSelectors(): string[] {
 /** For one reading. Once asking has cost as much as going over the style sheets would, they narrow it down. */
 export class Generators {
   private asked = 0;
-  private patience: number | undefined;
+  /** About how many rules the sheets have. */
+  private rules: number | undefined;
+  /** For all that may generate text. It is '' if nothing does, and undefined until the sheets have been gone over. */
   private selector: string | undefined;
 
   constructor(isThorough = false) {
@@ -50,19 +54,21 @@ export class Generators {
   }
 
   /** `inShadow` says that a shadow tree's sheets may style the element too. */
-  include(box: Box, element: Element, inShadow: boolean): boolean {
+  mayGenerate(box: Box, element: Element, inShadow: boolean): boolean {
     if (this.selector === '' && !inShadow) return false;
     if (!isSingledOut(box, element) || element instanceof SVGElement) return false;
     if (inShadow) return true;
     this.selector ??= this.narrowed();
-    return this.selector === undefined || (this.selector !== '' && matches(element, this.selector));
+    const { selector = '*' } = this;
+    return selector === '*' || (selector !== '' && matches(element, selector));
   }
 
   private narrowed(): string | undefined {
     try {
-      this.patience ??= Math.max(ruleCount, ...sheetsIn(document).map(({ cssRules }) => cssRules.length));
-      if (++this.asked * RULES_PER_ASK <= this.patience) return undefined;
+      this.rules ??= Math.max(ruleCount, ...sheetsIn(document).map(({ cssRules }) => cssRules.length));
+      if (++this.asked * RULES_PER_ASK <= this.rules) return undefined;
       const found = generatingSelectors();
+      if (found.length > MAX_SELECTORS || found.includes('*')) return '*';
       return found.length > 0 ? `:is(${found})` : '';
     } catch {
       // A sheet from another origin keeps its rules to itself.

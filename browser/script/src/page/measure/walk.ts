@@ -63,7 +63,7 @@ const CODE = new Set(['pre', 'code', 'kbd', 'samp']);
 export interface Options {
   /** Measure every box and text, as a reading of the viewport needs. */
   placesText?: boolean;
-  /** Takes no short way, here or in the later stages, so that those can be checked. */
+  /** Takes no element for plain or ordinary, and asks each for generated text, so that those short ways can be checked. */
   isThorough?: boolean;
   /** Leaves out what is far from the screen. */
   skimmer?: Skimmer;
@@ -96,7 +96,7 @@ class Walker {
     if (NEVER_SHOWN.has(tag)) return undefined;
     const style = getComputedStyle(element);
     const plain = this.takesShortWays && this.depth < MAX_DEPTH && plainBox(element, tag, style, outer);
-    const isPlain = plain && !this.options.skimmer?.thins(plain) && !this.generators.include(plain, element, false);
+    const isPlain = plain && !this.options.skimmer?.thins(plain);
     this.depth++;
     const box = isPlain
       ? this.plain(plain, element, style, parent, outer)
@@ -111,6 +111,8 @@ class Walker {
     const counted = this.nodes;
     box.parent = parent;
     describe(box, element, this.fields);
+    const generates = this.generators.mayGenerate(box, element, false);
+    if (generates) this.generate(box, element, '::before');
     let look: Look | undefined;
     let inkless: boolean | undefined;
     for (let node = firstChildOf(element); node && !this.isFull(box, node); node = nextSiblingOf(node)) {
@@ -125,7 +127,8 @@ class Walker {
         append(box, { text, source: node, verbatim: look.verbatim, code: look.code, unseen: inkless, rect: undefined });
       }
     }
-    if (box.chars === 0) this.generateName(box, element);
+    if (generates) this.generate(box, element, '::after');
+    else if (box.chars === 0) this.generateName(box, element);
     box.nodes = this.nodes - counted;
     if (box.chars === 0) box.rect ??= rectOf(element);
     this.finish(box, element, style);
@@ -260,7 +263,7 @@ class Walker {
       if (box.visible && element.firstElementChild)
         this.children(box, element, style, { ...context, undrawn: 'fallback' });
     } else if (!OPAQUE.has(box.tag) && (box.layout === 'inline' || style.contentVisibility !== 'hidden')) {
-      const generates = box.visible && this.generators.include(box, element, context.inShadow);
+      const generates = box.visible && this.generators.mayGenerate(box, element, context.inShadow);
       if (generates) this.generate(box, element, '::before');
       this.children(box, element, style, context);
       if (generates) this.generate(box, element, '::after');

@@ -116,7 +116,7 @@ export interface Box extends Markup {
   children: (Box | Run)[];
 
   // The rest is not measured, but follows.
-  /** Its markup gives it no role, state, name or value. See `isOrdinary`. */
+  /** Its markup only holds text, gives it structure or makes it a link. */
   ordinary: boolean;
   parent: Box | undefined;
   /** Its place among its parent's children. */
@@ -360,9 +360,6 @@ export const isRepeated = (box: Box): boolean => areAlike(box, sibling(box, -1))
 
 export const widthOf = (box: Box | undefined): number => (box?.rect ? box.rect.right - box.rect.left : 0);
 export const heightOf = (box: Box | undefined): number => (box?.rect ? box.rect.bottom - box.rect.top : 0);
-
-export const isSameRect = (a: Rect, b: Rect): boolean =>
-  a.left === b.left && a.top === b.top && a.right === b.right && a.bottom === b.bottom;
 
 export const isOutside = (rect: Rect, area: Rect): boolean =>
   rect.right <= area.left || rect.left >= area.right || rect.bottom <= area.top || rect.top >= area.bottom;

@@ -77,9 +77,9 @@ class Finder {
   private readonly surfaces = new Map<Box, Box>();
   private readonly sinks = new Set<Box>();
 
-  constructor(reading: Reading, fields: Box[]) {
+  constructor(reading: Reading, rare: Box[]) {
     this.reading = reading;
-    for (const box of fields) {
+    for (const box of rare) {
       const surface = surfaceOf(box);
       if (!surface) continue;
       tie(box, surface);
@@ -173,7 +173,7 @@ export function firstControl(box: Box): Box | undefined {
   return undefined;
 }
 
-/** `fields` has at least the fields that were just measured. */
-export function findControls(reading: Reading, fields: Box[]): void {
-  new Finder(reading, fields).search(reading.root, undefined);
+/** `rare` includes the fields that were just measured. */
+export function findControls(reading: Reading, rare: Box[]): void {
+  new Finder(reading, rare).search(reading.root, undefined);
 }

@@ -139,17 +139,18 @@ export class Identities {
 
   /** The element behind an id, if it meant the same at the last reading. */
   sourceOf(id: number): Source | undefined {
-    this.finish();
+    this.finishRecords();
     const source = this.sources.get(id)?.deref();
     return source && (this.plainIds.get(source)?.id === id || this.meanings.get(source)?.lease.id === id)
       ? source
       : undefined;
   }
 
-  /** Gives each control of a reading its id. The first are all new, so what they mean can wait for `finish`. */
+  /** Gives each control of a reading its id. The first are all new, so what they mean can wait for `finishRecords`. */
   identify(reading: Reading, parts: Box[], history: History): void {
-    this.finish();
-    if (this.lastId > 0)
+    this.finishRecords();
+    // Pictures that share a map have the same areas, which must then have the same ids.
+    if (this.lastId > 0 || reading.controls.some(({ box }) => box.tag === 'area'))
       this.recognise(unsettled(reading, parts), reading, history, (texts) => controlsBearingOn(parts, texts));
     else {
       for (const control of reading.controls) control.id = ++this.lastId;
@@ -157,8 +158,12 @@ export class Identities {
     }
   }
 
+  get isUnfinished(): boolean {
+    return this.unfinished !== undefined;
+  }
+
   /** Call this before a later reading takes over any box of the first. */
-  finish(): void {
+  finishRecords(): void {
     const { unfinished } = this;
     this.unfinished = undefined;
     unfinished?.();

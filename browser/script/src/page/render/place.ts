@@ -5,6 +5,7 @@ import {
   areAlike,
   type Box,
   childBoxes,
+  enclosing,
   holdsControl,
   isBox,
   isHeading,
@@ -113,14 +114,18 @@ function placeIn(box: Box, outer: Place, viewport: Rect): Place {
   };
 }
 
-/** Lines with where they lie. A modal, like the box that a look is confined to, takes nothing from what is around it. */
+/** Lines with where they lie. The outermost modal, like the box that a look is confined to, takes nothing from what is around it. */
 export function withPlaces(lines: Written[], viewport: Rect, scope?: Box): Line[] {
   const page: Place = { facts: {}, screen: viewport, inSection: false };
   const known = new Map<Box, Place>();
   const placeOf = (box: Box | undefined): Place => {
     if (!box) return page;
-    const place = known.get(box) ?? placeIn(box, box.modal || box === scope ? page : placeOf(box.parent), viewport);
-    known.set(box, place);
+    let place = known.get(box);
+    if (!place) {
+      const startsAnew = box === scope || (box.modal && !enclosing(box.parent, ({ modal }) => modal));
+      place = placeIn(box, startsAnew ? page : placeOf(box.parent), viewport);
+      known.set(box, place);
+    }
     return place;
   };
   return lines.map(({ spans, kind, key, frame, unread, fillable, operable, week, at }) => {
