@@ -30,3 +30,15 @@ export function spread(values) {
   );
   return `${middle} (${least}–${most})`;
 }
+
+/**
+ * The median time of some work, each time after a small page has been loaded.
+ * @param {{ open(url: string): Promise<unknown> }} tab
+ * @param {string} site
+ * @param {() => Promise<unknown>} work
+ */
+export async function afterSmallPage(tab, site, work) {
+  const times = [];
+  while (times.length < 5) times.push(await tab.open(`${site}/small`).then(() => timed(1, work)));
+  return median(times);
+}

@@ -33,17 +33,12 @@ function walk() {
     if (display === 'none') return undefined;
     /** @type {unknown[]} */
     const facts = [style.position, style.cursor, style.opacity, style.visibility, style.textDecorationLine];
+    facts.push(element.shadowRoot, element.localName === 'a' && /** @type {HTMLAnchorElement} */ (element).href);
     for (const name of element.getAttributeNames()) facts.push(element.getAttribute(name));
-    if (display !== 'inline')
-      facts.push(
-        style.transform,
-        style.clipPath,
-        style.overflow,
-        style.contentVisibility,
-        element.getBoundingClientRect(),
-      );
-    if (element instanceof HTMLElement && element.className && !element.firstElementChild)
-      facts.push(getComputedStyle(element, '::before').content, getComputedStyle(element, '::after').content);
+    if (display !== 'inline') {
+      facts.push(style.transform, style.clipPath, style.overflow, style.containerType, style.contentVisibility);
+      facts.push(element.getBoundingClientRect());
+    }
     let text = '';
     for (let node = element.firstChild; node; node = node.nextSibling) {
       if (node instanceof Element) facts.push(measure(node));
@@ -57,7 +52,7 @@ function walk() {
 }
 
 /** @param {NodeJS.ProcessEnv} env */
-function startEngine(env) {
+async function startEngine(env) {
   const child = spawn(binaryPath, ['engine', 'serve'], { env, stdio: ['pipe', 'pipe', 'ignore'] });
   const heard = new EventEmitter();
   let id = 0;
@@ -79,7 +74,29 @@ function startEngine(env) {
     for await (const [{ params }] of events) if (params.kind === 'frameReady' && params.main) break;
     await call('evaluate', { view, body: `await (${loaded})(); return ''` });
   }
-  return { call, load, stop: () => child.stdin.end() };
+  /** @param {string} body */
+  const run = (body) => call('evaluate', { view, body: `${body}.toString()` });
+  await call('start', { isolatedScript: `webskiffSend('ready')`, pageScript: '0' });
+  await call('openStorage', { storage: 'storage' });
+  await call('openView', { view, storage: 'storage', width: 1280, height: 720 });
+  return { call, load, run, stop: () => Promise.all([once(child, 'exit'), child.stdin.end()]) };
+}
+
+/**
+ * Times the walk as a round does a first outline: in a new engine, after a small page.
+ * @type {(site: string, env: NodeJS.ProcessEnv) => Promise<number>}
+ */
+async function firstWalk(site, env) {
+  const { load, run, stop } = await startEngine(env);
+  try {
+    await load(`${site}/small`);
+    await run(`return (${walk})()`);
+    await load(`${site}/large`);
+    await run(`await (${painted})(); return ''`);
+    return await timed(1, async () => assert.match(await run(`return (${walk})()`), /The very end/));
+  } finally {
+    await stop();
+  }
 }
 
 /**
@@ -90,9 +107,9 @@ function startEngine(env) {
  * @returns {Promise<{ typing: number, walking: number, stepping: number, clicking: Record<number, number> }>}
  */
 export async function floors(site, env, text, rows) {
-  const { call, load, stop } = startEngine(env);
-  /** @param {string} body */
-  const run = (body) => call('evaluate', { view, body: `${body}.toString()` });
+  const [walks, typings] = /** @type {[number[], number[]]} */ ([[], []]);
+  while (walks.length < 5) walks.push(await firstWalk(site, env));
+  const { call, load, run, stop } = await startEngine(env);
   /**
    * Times a click and the frame after it, by which an expression must show the effect.
    * @type {(selector: string, label: string, expression: string, effect: RegExp) => Promise<number>}
@@ -106,15 +123,8 @@ export async function floors(site, env, text, rows) {
     });
   }
   try {
-    await call('start', { isolatedScript: `webskiffSend('ready')`, pageScript: '0' });
-    await call('openStorage', { storage: 'storage' });
-    await call('openView', { view, storage: 'storage', width: 1280, height: 720 });
-    const [walks, typings] = /** @type {[number[], number[]]} */ ([[], []]);
     const events = [...text].flatMap((key) => [true, false].map((down) => ({ view, key, down })));
-    while (walks.length < 3) {
-      await load(`${site}/large`);
-      await run(`await (${painted})(); return ''`);
-      walks.push(await timed(1, async () => assert.match(await run(`return (${walk})()`), /The very end/)));
+    while (typings.length < 3) {
       await load(`${site}/small`);
       await run(`document.body.appendChild(document.createElement('textarea')).focus(); return ''`);
       typings.push(await timed(1, () => call('keys', { view, events })));
@@ -147,6 +157,6 @@ export async function floors(site, env, text, rows) {
     }
     return { typing: median(typings), walking: median(walks), stepping: median(steps), clicking };
   } finally {
-    stop();
+    await stop();
   }
 }

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { fileURLToPath } from 'node:url';
 import { Webskiff } from '../sdk-ts/dist/esm.mjs';
-import { median, timed } from './figures.mjs';
+import { afterSmallPage, median, timed } from './figures.mjs';
 import { floors } from './floors.mjs';
 
 const binaryPath = fileURLToPath(new URL('../bin/webskiff', import.meta.url));
@@ -35,12 +35,16 @@ async function timersWithoutHooks(site, env) {
   return inPage(await skiff.open(`${site}/small`), runTimers).finally(() => skiff.close());
 }
 
-/** @type {(page: import('../sdk-ts/dist/esm.mjs').Page, site: string, path: string) => Promise<number>} */
-async function loadTime(page, site, path) {
+/**
+ * A new style sheet has the whole page read again, by code that the engine has by then optimised.
+ * @type {(page: import('../sdk-ts/dist/esm.mjs').Page, site: string) => Promise<number>}
+ */
+async function outlineAgain(page, site) {
+  await page.open(`${site}/large`);
   const times = [];
-  while (times.length < 5) {
-    times.push(await timed(1, () => page.open(`${site}/${path}`, patient)));
-    await page.open(`${site}/small`, patient);
+  while (times.length < 11) {
+    await page.eval(`void document.head.append(document.createElement('style'))`);
+    times.push(await timed(1, () => page.look({ maxChars: 0 })));
   }
   return median(times);
 }
@@ -62,10 +66,13 @@ export async function growth(site, env) {
     figures['Type 2,000 characters, ms'] = await timed(3, () => page.type({ selector: 'textarea' }, text, patient));
     figures['The same keys, sent to the bare engine, ms'] = floor.typing;
     figures['A bare walk of the large page, ms'] = floor.walking;
+    figures['Its full outline, read whole again in the same document, ms'] = await outlineAgain(page, site);
     figures['The step in TiddlyWiki, sent to the bare engine, ms'] = floor.stepping;
     const brief = await skiff.open(`${site}/small`, { brief: true });
-    figures['Load 5000 rows, ms'] = await loadTime(page, site, 'table/5000');
-    figures['Load 5000 rows with a brief first look, ms'] = await loadTime(brief, site, 'table/5000');
+    figures['Load 5000 rows, ms'] = await afterSmallPage(page, site, () => page.open(`${site}/table/5000`, patient));
+    figures['Load 5000 rows with a brief first look, ms'] = await afterSmallPage(brief, site, () =>
+      brief.open(`${site}/table/5000`, patient),
+    );
     await brief.close();
     for (const count of [500, 5000]) {
       await page.open(`${site}/links/${count}`);

@@ -5,11 +5,10 @@ import { readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { median, timed } from './figures.mjs';
+import { afterSmallPage, median, timed } from './figures.mjs';
 import { memoryOf, processesOf } from './memory.mjs';
 
 const REPEATS = 7;
-const LOADS = 5;
 /** Less than any model takes to choose its next call. */
 const THOUGHT_MS = 500;
 const [name, site] = process.argv.slice(2);
@@ -59,28 +58,17 @@ async function firstOutline(pause) {
   return time;
 }
 
-/**
- * The median time of some work on new documents.
- * @param {{ open(url: string): Promise<unknown> }} where
- * @param {() => Promise<unknown>} work
- */
-async function afterSmallPage(where, work) {
-  const times = [];
-  while (times.length < LOADS) times.push(await where.open(`${site}/small`).then(() => timed(1, work)));
-  return median(times);
-}
-
 /** A load with the first look that a model gets, and how much of that time the look adds. */
 async function firstLook() {
   const load = () => tab.open(`${site}/large`);
-  const plain = await afterSmallPage(tab, load);
+  const plain = await afterSmallPage(tab, site, load);
   if (!tab.briefTab) {
-    const withLook = await afterSmallPage(tab, () => load().then(tab.outline));
+    const withLook = await afterSmallPage(tab, site, () => load().then(tab.outline));
     return { withLook, firstLook: withLook - plain };
   }
   await tab.open(`${site}/small`);
   const brief = await tab.briefTab(`${site}/large`);
-  const withLook = await afterSmallPage(brief, async () =>
+  const withLook = await afterSmallPage(brief, site, async () =>
     assert.match((await brief.open(`${site}/large`)).brief ?? '', /Tally 0/),
   );
   return { withLook, firstLook: withLook - plain };
