@@ -33,11 +33,8 @@ export function checkReadings(): void {
 }
 
 function take(ids: Identities, options: Options, earlier?: Earlier): Reading {
-  ids.finishRecords();
   const page = measure({ ...options, onRoot: observeRoot }, earlier);
-  const reading = interpret(page, ids, { isTicking, wasEdited, actedOn }, earlier?.boxes);
-  if (ids.isUnfinished) setTimeout(() => ids.finishRecords(), REPLY_MS);
-  return reading;
+  return interpret(page, ids, { isTicking, wasEdited, actedOn }, earlier?.boxes);
 }
 
 function noted(obtain: () => Reading, placesText = false): Reading {
