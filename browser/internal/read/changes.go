@@ -49,6 +49,9 @@ func Effects(c tab.Call, scope Scope) (found Changes, err error) {
 			return found, err
 		}
 		passing, unwritten = append(passing, found.addSignals(c, each, got)...), append(unwritten, got.Unwritten...)
+		if got.Heading != nil {
+			each.NoteHeading(*got.Heading)
+		}
 		// Reading a whole frame, or a problem's source map, leaves the page time to move on.
 		if !scope.Whole && len(got.Problems) == 0 && slices.Equal(c.Tab.Frames(), []*tab.Frame{each}) {
 			found.Heading = got.Heading

@@ -1,10 +1,12 @@
 package read
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/webskiff/webskiff/browser/engine"
 	"github.com/webskiff/webskiff/browser/internal/diff"
 	"github.com/webskiff/webskiff/browser/internal/pagewire"
 	"github.com/webskiff/webskiff/browser/internal/tab"
@@ -57,9 +59,14 @@ func identities(lines []pagewire.Line) []string {
 	return all
 }
 
-// wholeFrame returns a new document's outline as added lines.
+var unreadRest = pagewire.Line{Spans: pagewire.Label{{Text: "(more came, but could not be read: look at the page)", Kind: pagewire.OwnSpan}}}
+
+// wholeFrame returns a new document's outline as added lines. One that has gone again has nothing to tell.
 func wholeFrame(c tab.Call, in *tab.Frame) (edits Edits) {
-	page, _ := readFrame(c, in, firstReading(c))
+	page, err := readFrame(c, in, firstReading(c))
+	if err != nil && !errors.Is(err, engine.ErrGone) {
+		page.lines = append(page.lines, line{unreadRest, in.Writer()})
+	}
 	for _, each := range page.lines {
 		came := edit{added: true, line: each}
 		if in.IsMain {

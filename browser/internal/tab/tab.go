@@ -225,6 +225,13 @@ func (t *Tab) noteHeading(page pagewire.PageHeading) {
 	})
 }
 
+// NoteHeading keeps where the frame has just said it is, in case it is too busy to say so again.
+func (f *Frame) NoteHeading(page pagewire.PageHeading) {
+	if now := f.tab.State(); now.Main == f && !now.Loading {
+		f.tab.noteHeading(page)
+	}
+}
+
 // CatchUp asks the page where it is, as no event tells of a move within a document.
 func (t *Tab) CatchUp(ctx context.Context) State {
 	if now := t.State(); now.Main != nil && now.Dialog == nil && !now.Asleep {
