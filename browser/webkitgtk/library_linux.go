@@ -49,6 +49,7 @@ var c struct {
 	GdkScreenGetDefault      func() ptr
 	GdkSeatGetKeyboard       func(ptr) ptr
 	GdkSeatGetPointer        func(ptr) ptr
+	GdkWindowFreezeUpdates   func(ptr)
 
 	GtkContainerAdd         func(container, child ptr)
 	GtkInitCheck            func(argc, argv ptr) bool

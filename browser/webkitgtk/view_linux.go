@@ -42,6 +42,8 @@ func (s *storage) newView(host *webkit.View, members *family, property string, v
 	c.GtkWindowSetDefaultSize(v.window, int32(host.Options.Width), int32(host.Options.Height))
 	c.GtkContainerAdd(v.window, v.web)
 	c.GtkWidgetShowAll(v.window)
+	// Nobody sees the display, and commands would wait while each frame is copied to it. Pictures come from the web process.
+	c.GdkWindowFreezeUpdates(c.GtkWidgetGetWindow(v.window))
 	c.GtkWidgetGrabFocus(v.web)
 	v.takeFocus()
 	return v
