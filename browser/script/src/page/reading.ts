@@ -33,8 +33,11 @@ export function checkReadings(): void {
 }
 
 function take(ids: Identities, options: Options, earlier?: Earlier): Reading {
+  ids.finishRecords();
   const page = measure({ ...options, onRoot: observeRoot }, earlier);
-  return interpret(page, ids, { isTicking, wasEdited, actedOn }, earlier?.boxes);
+  const reading = interpret(page, ids, { isTicking, wasEdited, actedOn }, earlier?.boxes);
+  if (ids.isUnfinished) setTimeout(() => ids.finishRecords(), REPLY_MS);
+  return reading;
 }
 
 function noted(obtain: () => Reading, placesText = false): Reading {

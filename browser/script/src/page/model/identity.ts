@@ -6,6 +6,7 @@ import { controlsBearingOn, controlsOf } from './parts.ts';
 import {
   captionedRow,
   type History,
+  type Holders,
   isSameRecord,
   isTitleOf,
   likenessOf,
@@ -120,6 +121,7 @@ export class Identities {
   });
   private readonly retired: number[] = [];
   private lastId = 0;
+  private unfinished: (() => void) | undefined;
 
   /** An id for any element. */
   idOf(source: Source, reading: Reading): number {
@@ -137,15 +139,38 @@ export class Identities {
 
   /** The element behind an id, if it meant the same at the last reading. */
   sourceOf(id: number): Source | undefined {
+    this.finishRecords();
     const source = this.sources.get(id)?.deref();
     return source && (this.plainIds.get(source)?.id === id || this.meanings.get(source)?.lease.id === id)
       ? source
       : undefined;
   }
 
-  /** Gives each control of a reading its id. */
+  /** Gives each control of a reading its id. The first are all new, so what they mean can wait for `finishRecords`. */
   identify(reading: Reading, parts: Box[], history: History): void {
-    const controls = unsettled(reading, parts);
+    this.finishRecords();
+    // Pictures that share a map have the same areas, which must then have the same ids.
+    if (this.lastId > 0 || reading.controls.some(({ box }) => box.tag === 'area'))
+      this.recognise(unsettled(reading, parts), reading, history, (texts) => controlsBearingOn(parts, texts));
+    else {
+      for (const control of reading.controls) control.id = ++this.lastId;
+      this.unfinished = () => this.recognise(reading.controls, reading, history, () => []);
+    }
+  }
+
+  get isUnfinished(): boolean {
+    return this.unfinished !== undefined;
+  }
+
+  /** Call this before a later reading takes over any box of the first. */
+  finishRecords(): void {
+    const { unfinished } = this;
+    this.unfinished = undefined;
+    unfinished?.();
+  }
+
+  /** Notes what some controls mean, and gives a new id to each that meant something else. */
+  private recognise(controls: Control[], reading: Reading, history: History, holdersOf: Holders): void {
     const rowless = selfExplaining(controls);
     for (const control of controls) if (isRegion(control) || isSplitter(control)) rowless.add(control);
     const lookAlikes = rowsOfLookAlikes(controls.filter((control) => !rowless.has(control)));
@@ -179,9 +204,9 @@ export class Identities {
           ));
       const row = (isSame && oldRow) || rowOf(control);
       const pieces = row ? records.of(control, row, hasLookAlikes) : [];
-      const lease = isSame ? old.lease : this.newLease(source);
+      const lease = isSame ? old.lease : this.newLease(source, !old && control.id ? control.id : ++this.lastId);
       // What is remembered of a kept part rests on its records.
-      if (control.box.interpreted && row !== control.record?.row) dependOn(control.box);
+      if (old && control.box.interpreted && row !== control.record?.row) dependOn(control.box);
       control.id = lease.id;
       control.lease = lease;
       control.record = row && { row, pieces };
@@ -195,11 +220,11 @@ export class Identities {
         pieces: isSame && old.pieces.length > pieces.length ? old.pieces : pieces,
       });
     }
-    records.markUnique((texts) => controlsBearingOn(parts, texts));
+    records.markUnique(holdersOf);
   }
 
-  private newLease(source: Source): Lease {
-    const lease = { id: ++this.lastId };
+  private newLease(source: Source, id = ++this.lastId): Lease {
+    const lease = { id };
     this.sources.set(lease.id, new WeakRef(source));
     this.collected.register(lease, lease.id);
     return lease;

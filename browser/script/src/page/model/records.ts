@@ -180,6 +180,9 @@ function looseRow({ box, name }: Control): Box {
   return { ...box, children: [...before.slice(before.map(isLookAlike).lastIndexOf(true) + 1), ...box.children] };
 }
 
+/** Lists the controls of the kept rows that may have some texts. */
+export type Holders = (texts: string[]) => Control[];
+
 /** The records of one reading. */
 export class Records {
   private readonly pieces = new Map<Box, Piece[]>();
@@ -201,8 +204,8 @@ export class Records {
     return pieces;
   }
 
-  /** Call this once every row has been asked for. Kept rows count too: `holdersOf` lists the controls of any that may have some texts. */
-  markUnique(holdersOf: (texts: string[]) => Control[]): void {
+  /** Call this once every row has been asked for. Kept rows count too. */
+  markUnique(holdersOf: Holders): void {
     const lists = new Map<Box | undefined, Map<string, Box | undefined>>();
     for (const [row, pieces] of this.pieces) {
       const owners = lists.get(row.parent) ?? new Map<string, Box | undefined>();
