@@ -38,7 +38,13 @@ const NEARLY_PLAIN = `<style>.faint { opacity: 0 } .unseen { visibility: hidden 
   <div class=row><div>Left<div>below</div></div><div>Right</div></div>
   <p class=hand>Press <b>me</b><p inert><a href=/inert>Inert</a><p><a href=/here aria-current=page>Here</a>
   <p><a href=/faded><span class=faint>Faded name</span></a> <a href=/titled title=Title>\ue000</a> <a href=/spaced> Spaced </a>
-  <table><tr><td><a href=/bar>A | B</a></table>`;
+  <table><tr><td><a href=/bar>A | B</a></table>Before<h2 style="display: inline">Run-in</h2>`;
+
+/** Each ¶ is where an author may indent. The words around a block that a name or a cell leaves out must stay apart. */
+const INDENTED = `<!doctype html><style>.tools { visibility: hidden } td:hover .tools { visibility: visible }</style>
+  <div role=tab>¶<b>Draft</b><div role=button>Close</div>¶<b>saved</b></div>
+  <table><tr>¶<th>Name¶<th>Size¶<tr>¶<td>¶<b>Ada</b><div class=tools><button>Edit</button></div>¶<b>Byron</b>¶<td>1</table>
+  <pre><div>one</div>  <b>two</b></pre><p><b>Tea</b> <b>pot</b>`;
 
 for (const engine of ENGINES) {
   test(`generated text is found wherever its rule stands, on ${engine}`, async (t) => {
@@ -64,6 +70,22 @@ for (const engine of ENGINES) {
     const page = await skiff.open(`${(await serve(t, { 'index.html': `<!doctype html>${NEARLY_PLAIN}` })).url}/`);
     const { outline } = await page.look();
     assert.doesNotMatch(outline, /faint|unseen|shrunk|masked|shut|skipped|away|tiny|clear/);
+    assert.match(outline, /Before\n## Run-in$/);
     assert.match(outline, /~~gone.*\nkept\n.*\[\d+ button\]Press me\n\[\d+ disabled\]Inert\n\[\d+ current\]Here/s);
+  });
+
+  test(`markup reads the same with and without indentation, on ${engine}`, async (t) => {
+    const files = { 'index.html': INDENTED.replaceAll('¶', ''), 'indented.html': INDENTED.replaceAll('¶', '\n\t ') };
+    const { url } = await serve(t, files);
+    const skiff = await start({ env: { WEBSKIFF_ENGINE: engine } });
+    const outlines = [];
+    for (const name of Object.keys(files)) {
+      const page = await skiff.open(`${url}/${name}`);
+      outlines.push((await page.look()).outline);
+      assert.equal((await page.snapshot()).actions[0].text, 'Draft saved');
+      assert.equal((await page.extract({ csv: true })).csv, 'Name,Size\nAda Byron,1\n');
+    }
+    assert.equal(outlines[0], outlines[1]);
+    assert.match(outlines[0], /\none\n {2}two\n```\nTea pot$/);
   });
 }

@@ -4,6 +4,7 @@ package read
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/webskiff/webskiff/browser/engine"
@@ -59,6 +60,7 @@ func (r *reading) add(c tab.Call, in *tab.Frame, params pagewire.ContentParams) 
 	in.NoteHeading(got.Heading)
 	r.contents[in], params.Within, params.Skim = got, 0, false
 	writer := in.Writer()
+	r.lines = slices.Grow(r.lines, len(got.Lines))
 	for _, each := range got.Lines {
 		from := len(r.lines)
 		if each.Kind != pagewire.FrameLine {

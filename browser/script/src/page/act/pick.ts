@@ -91,7 +91,7 @@ function shownBy(own: Box, lists: Box[]): string {
     box.children
       .map((child) => {
         if (!isBox(child)) return child.unseen ? '' : child.text;
-        if (lists.includes(child)) return '';
+        if (lists.includes(child)) return ' ';
         return child.layout === 'inline' ? wordsIn(child) : ` ${wordsIn(child)} `;
       })
       .join('');

@@ -46,8 +46,10 @@ export function unshadowDocument(): void {
 export function attributesOf(element: Element): Markup['attributes'] {
   const all: Markup['attributes'] = {};
   const names = getAttributeNames.call(element);
-  for (let i = 0, name = names[0]; name; name = names[++i])
+  for (let i = 0; i < names.length; i++) {
+    const name = names[i] as string;
     if (name !== 'style' && name !== 'd') all[name] = getAttribute.call(element, name) ?? '';
+  }
   return all;
 }
 

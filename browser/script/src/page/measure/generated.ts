@@ -5,7 +5,7 @@ import { attributeOf } from './dom.ts';
 const PART = /url\(".*?"\)|"((?:[^"\\]|\\.)*)"|attr\(([\w-]+)[^)]*\)|\//g;
 const LITERAL = /^(|none|normal|"[^"]*")$/;
 /** Other glyphs and separators are decoration. */
-const TELLING = /[\p{L}\p{N}\p{Sc}✓✔✗✘]|^\s*[-+−]\s*$/u;
+const TELLING = /\p{L}|\p{N}|[\p{Sc}✓✔✗✘]|^\s*[-+−]\s*$/u;
 
 function textOf(content: string, element?: Element): string {
   let text = '';

@@ -1,9 +1,11 @@
 // Says how an element's style has its own text read.
 
-import type { Box, Run } from '../model/box.ts';
+import { type Box, breaksLine, isBox, type Run } from '../model/box.ts';
 import type { Context } from './context.ts';
 
 export type Look = Pick<Run, 'verbatim' | 'code' | 'unseen'> | false;
+
+const BLANK = /^[\n\t ]*$/;
 
 /** False where an element's own text counts for nothing. */
 export function lookOfText(box: Box, style: CSSStyleDeclaration, context: Context): Look {
@@ -14,4 +16,10 @@ export function lookOfText(box: Box, style: CSSStyleDeclaration, context: Contex
   const verbatim = whiteSpace.startsWith('pre') || whiteSpace.startsWith('break-spaces');
   const code = context.code || (verbatim && style.fontFamily.includes('monospace'));
   return { verbatim, code, unseen: isSpoken || box.onHover };
+}
+
+/** Whether a box's next text is only the markup's indentation. Where a line starts it says nothing, and each pass would pay for it. */
+export function isIndentation(text: string, box: Box): boolean {
+  const before = box.children.length > 0 ? (box.children[box.children.length - 1] as Box | Run) : box;
+  return isBox(before) && breaksLine(before) && BLANK.test(text);
 }

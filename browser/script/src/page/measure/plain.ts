@@ -2,6 +2,7 @@
 // It gives what the whole walk would, in code that the engine optimises sooner. WEBSKIFF_CHECK_READINGS holds it to that.
 
 import { type Box, newBox } from '../model/box.ts';
+import { isOrdinaryTag } from '../model/ordinary.ts';
 import type { Context } from './context.ts';
 import { attributesOf, rectOf, shadowOf } from './dom.ts';
 import { layoutOf } from './layout.ts';
@@ -20,7 +21,7 @@ const isPlainBlock = (style: CSSStyleDeclaration): boolean =>
   style.contentVisibility !== 'hidden';
 
 export function plainBox(element: Element, tag: string, style: CSSStyleDeclaration, outer: Context): Box | undefined {
-  if (!isPlainPlace(outer)) return undefined;
+  if (!isOrdinaryTag(tag) || !isPlainPlace(outer)) return undefined;
   const { display } = style;
   if (!DISPLAYS.has(display) || style.position !== 'static') return undefined;
   const box = newBox(element, tag, attributesOf(element));

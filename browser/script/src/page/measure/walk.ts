@@ -25,7 +25,7 @@ import { Generators } from './generators.ts';
 import { showsOnHover } from './hover.ts';
 import { type Earlier, isRestless, keptChildren, stillHolds } from './keep.ts';
 import { layoutOf } from './layout.ts';
-import { type Look, lookOfText } from './look.ts';
+import { isIndentation, type Look, lookOfText } from './look.ts';
 import { areaRect, areasOf } from './maps.ts';
 import { isModal } from './modals.ts';
 import { plainBox, plainContext } from './plain.ts';
@@ -123,6 +123,7 @@ class Walker {
         look ??= lookOfText(box, style, context);
         if (!look) continue;
         const text = node.data;
+        if (!look.verbatim && isIndentation(text, box)) continue;
         if (inkless === undefined && text.trim() !== '') inkless = isInkless(element, style);
         append(box, { text, source: node, verbatim: look.verbatim, code: look.code, unseen: inkless, rect: undefined });
       }
@@ -316,6 +317,7 @@ class Walker {
         look ??= lookOfText(box, style, context);
         if (!look) continue;
         const text = node.data;
+        if (!look.verbatim && isIndentation(text, box)) continue;
         const hasInk = text.trim() !== '';
         const isClipped = hasInk && !look.unseen && context.clip !== UNCLIPPED && (!!node.previousSibling || !box.rect);
         const rect =

@@ -1,6 +1,6 @@
 // What a box says: its text, or the words that stand for a picture or a gauge.
 
-import { type Box, isBox, isPopup, type Run } from './box.ts';
+import { type Box, breaksLine, isBox, isPopup, type Run } from './box.ts';
 import { singleSpaced, tidy } from './text.ts';
 
 const MAX_TEXT = 800;
@@ -50,7 +50,7 @@ function gatherText(box: Box, forName: boolean, most: number): string {
       push(picture ? ` ${picture} ` : gap);
       if (!picture) child.children.forEach(add);
       push(gap);
-    }
+    } else if (breaksLine(child)) push(' ');
   };
   box.children.forEach(add);
   return tidy(text);

@@ -113,7 +113,7 @@ function withText(scope: Box, wanted: string, least: number, inPart = false): Bo
 
 /** "Send" starts "Send now", but not "Sender". */
 export const startsWithWords = (name: string, start: string): boolean =>
-  name.startsWith(start) && !/^([\p{L}\p{N}]|[.,]\d)/u.test(name.slice(start.length));
+  name.startsWith(start) && !/^(\p{L}|\p{N}|[.,]\d)/u.test(name.slice(start.length));
 
 /** Lists the ways of matching, best first. Each is tried only if those before it found nothing. */
 export function* matchesFor({ name, role, text, asScope }: Words, scope: Box, reading: Reading): Generator<Box[]> {

@@ -20,7 +20,7 @@ function split(identifier: string | undefined): string[] {
   return (identifier ?? '')
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .toLowerCase()
-    .split(/[^\p{L}\p{N}]+/u)
+    .split(/(?!\p{L})\P{N}/u)
     .filter(Boolean);
 }
 

@@ -18,7 +18,7 @@ import { contentText } from './content.ts';
 import { best, matchesFor, maySay, roleOf, type Words } from './find.ts';
 import { givenName } from './names.ts';
 import { timeless } from './records.ts';
-import { loosely, tidy } from './text.ts';
+import { hasWords, loosely, tidy } from './text.ts';
 
 export type Locator = Words & { within?: Words };
 
@@ -91,7 +91,7 @@ function textsOf(region: Box, target: Box, hint: string): string[] {
         continue;
       }
       const text = child.muted || child.unseen ? '' : tidy(child.text);
-      if (!/[\p{L}\p{N}]/u.test(text) || text.length > MAX_WORDS) continue;
+      if (!hasWords(text) || text.length > MAX_WORDS) continue;
       const rank = worth(text, holder, region);
       texts.push({ text, rank: rank > 0 && hint && loosely(text).includes(hint) ? 5 : rank });
     }

@@ -3,10 +3,14 @@
 
 import type { Markup } from './box.ts';
 
-const TAGS = new Set(
-  'a span b i u s em strong small sub sup abbr cite q time div p ul ol li dl dt dd tbody tr td th'.split(' '),
+const PHRASES = 'a span b i u s em strong small sub sup abbr cite q time';
+const BLOCKS = 'div p h1 h2 h3 h4 h5 h6 blockquote figure figcaption ul ol li dl dt dd thead tbody tr td th';
+const TAGS = new Set(`${PHRASES} ${BLOCKS}`.split(' '));
+const ATTRIBUTES = new Set(
+  'class id href title lang hreflang dir rel target accesskey colspan rowspan scope'.split(' '),
 );
-const ATTRIBUTES = new Set('class id href title lang hreflang dir rel target colspan rowspan scope'.split(' '));
+
+export const isOrdinaryTag = (tag: string): boolean => TAGS.has(tag);
 
 export function isOrdinary(tag: string, attributes: Markup['attributes']): boolean {
   for (const name in attributes) if (!ATTRIBUTES.has(name) && !name.startsWith('data-')) return false;

@@ -1,6 +1,8 @@
 /** Control characters but white space, and characters that hide or reorder text. Joiners and selectors shape it. */
 const UNSAFE = /(?![\t-\r\p{Join_Control}\p{Variation_Selector}\p{Emoji_Component}])[\p{Cc}\p{DI}]/gu;
-const WORDY = /[\p{L}\p{N}]/u;
+// A class that joins two large properties takes WebKit a millisecond to build. Alternatives take next to nothing.
+const WORDY = /\p{L}|\p{N}/u;
+const OUTER_MARKS = /^(?:(?!\p{L})\P{N})+|(?:(?!\p{L}|[+#])\P{N})+$/gu;
 const HALF_PAIR = /\p{Cs}/gu;
 
 // Most text needs no change, and one test is far cheaper than a replacement.
@@ -27,7 +29,7 @@ export function shorten(text: string, most: number): string {
 export function loosely(text: string): string {
   if (BARE_NAME.test(text)) return text.toLowerCase();
   const lower = tidy(text).toLowerCase().normalize();
-  return lower.replace(/^[^\p{L}\p{N}]+|[^\p{L}\p{N}+#]+$/gu, '') || lower;
+  return lower.replace(OUTER_MARKS, '') || lower;
 }
 
 export const hasWords = (text: string): boolean => WORDY.test(text);

@@ -359,12 +359,12 @@ class Renderer {
 
 /** Emphasis, a link or the like, which leaves the line that it is in as it is. */
 const isPhrase = (box: Box): boolean =>
-  box.ordinary && box.layout === 'inline' && !(box.placed || box.muted || box.cells || box.cut);
+  box.ordinary && box.layout === 'inline' && !(box.placed || box.muted || box.cells || box.cut || isHeading(box));
 const liesInAll = (rect: Rect, areas: Rect[]): boolean => !areas.some((area) => isOutside(rect, area));
 const isShort = (box: Box): boolean => !box.structured && box.chars <= ONE_LINE_CHARS;
 const isLeafControl = ({ control }: Box): boolean => control !== undefined && !isRegion(control) && !isPainted(control);
 const fitsOneLine = (box: Box): boolean =>
-  isShort(box) && (box.control ? isLeafControl(box) : isRepeated(box) && childBoxes(box).some(isLeafControl));
+  isShort(box) && (box.control ? isLeafControl(box) : childBoxes(box).some(isLeafControl) && isRepeated(box));
 const hasRows = (box: Box): boolean =>
   box.structured &&
   childBoxes(box).some((child) => child.layout === 'row' || child.token !== undefined || hasRows(child));

@@ -1,7 +1,7 @@
 // What tables and lists share: the shape of their rows, and the text of a cell.
 
 import type { SheetCell, SheetColumn } from '../../wire.gen.ts';
-import { type Box, isBox, isPopup, type Run } from '../model/box.ts';
+import { type Box, breaksLine, isBox, isPopup, type Run } from '../model/box.ts';
 import { pictureOf } from '../model/content.ts';
 import { stateOf } from '../model/state.ts';
 import { singleSpaced, tidy } from '../model/text.ts';
@@ -48,6 +48,7 @@ export function textOf(box: Box, withValues = true): string {
       if (!part.unseen) text += singleSpaced(part.text);
       return;
     }
+    if (breaksLine(part)) text += ' ';
     if (part.onHover || (part !== box && part.role !== 'group' && part.placed !== '' && isPopup(part))) return;
     const value = part.chars === 0 || part.field ? heldBy(part) : undefined;
     const gap = part.layout === 'inline' && part.tag !== 'br' && value === undefined ? '' : ' ';
