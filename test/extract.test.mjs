@@ -34,6 +34,15 @@ test('tables come out right, and a target says which', async (t) => {
   assert.deepEqual([short.rows.length, short.complete], [2, false]);
 });
 
+test('two rows of cards are one list, with or without white space between them', async (t) => {
+  const card = (i) => `<div class=card><h3>Boat ${i}</h3><span class=price>£${i}</span></div>`;
+  const rows = range(2, (row) => `<div class=row>${range(3, (i) => card(3 * row + i)).join('')}</div>`);
+  for (const gap of ['', '\n  ']) {
+    const { page } = await open(t, `<div>${gap}${rows.join(gap)}${gap}</div>`);
+    assert.equal((await page.extract()).rows.length, 6);
+  }
+});
+
 test('cards in a frame are rows, with a column for each field', async (t) => {
   const card = (i) => `<div class="card"><h3>Boat ${i}</h3>${i === 1 ? '' : `<span class="price">£${i}</span>`}
     <ul>${range(i % 3, (tag) => `<li class="tag">t${tag}`).join('')}</ul></div>`;

@@ -44,6 +44,7 @@ const NEARLY_PLAIN = `<style>.faint { opacity: 0 } .unseen { visibility: hidden 
 const INDENTED = `<!doctype html><style>.tools { visibility: hidden } td:hover .tools { visibility: visible }</style>
   <div role=tab>¶<b>Draft</b><div role=button>Close</div>¶<b>saved</b></div>
   <table><tr>¶<th>Name¶<th>Size¶<tr>¶<td>¶<b>Ada</b><div class=tools><button>Edit</button></div>¶<b>Byron</b>¶<td>1</table>
+  <a href=/save><b>Save</b><img alt=Disk aria-hidden=true style=display:block>¶<b>now</b></a>
   <pre><div>one</div>  <b>two</b></pre><p><b>Tea</b> <b>pot</b>`;
 
 for (const engine of ENGINES) {
@@ -82,7 +83,8 @@ for (const engine of ENGINES) {
     for (const name of Object.keys(files)) {
       const page = await skiff.open(`${url}/${name}`);
       outlines.push((await page.look()).outline);
-      assert.equal((await page.snapshot()).actions[0].text, 'Draft saved');
+      const { actions } = await page.snapshot();
+      assert.deepEqual([actions[0].text, actions.at(-1).text], ['Draft saved', 'Save now']);
       assert.equal((await page.extract({ csv: true })).csv, 'Name,Size\nAda Byron,1\n');
     }
     assert.equal(outlines[0], outlines[1]);

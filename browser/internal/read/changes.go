@@ -42,16 +42,13 @@ func Effects(c tab.Call, scope Scope) (found Changes, err error) {
 	var unwritten []pagewire.Unwritten
 	var passing Edits
 	for _, each := range scope.Frames {
-		got, err := tab.Ask(c.Ctx, each, pagewire.Effects, pagewire.EffectsParams{Peek: scope.Peek, Last: scope.Last})
+		got, err := tab.AskEffects(c.Ctx, each, pagewire.EffectsParams{Peek: scope.Peek, Last: scope.Last})
 		if errors.Is(err, engine.ErrGone) && each != nil && !each.IsMain {
 			continue
 		} else if err != nil {
 			return found, err
 		}
 		passing, unwritten = append(passing, found.addSignals(c, each, got)...), append(unwritten, got.Unwritten...)
-		if got.Heading != nil {
-			each.NoteHeading(*got.Heading)
-		}
 		// Reading a whole frame, or a problem's source map, leaves the page time to move on.
 		if !scope.Whole && len(got.Problems) == 0 && slices.Equal(c.Tab.Frames(), []*tab.Frame{each}) {
 			found.Heading = got.Heading

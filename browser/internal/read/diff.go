@@ -64,15 +64,16 @@ var unreadRest = pagewire.Line{Spans: pagewire.Label{{Text: "(more came, but cou
 // wholeFrame returns a new document's outline as added lines. One that has gone again has nothing to tell.
 func wholeFrame(c tab.Call, in *tab.Frame) (edits Edits) {
 	page, err := readFrame(c, in, firstReading(c))
-	if err != nil && !errors.Is(err, engine.ErrGone) {
-		page.lines = append(page.lines, line{unreadRest, in.Writer()})
-	}
 	for _, each := range page.lines {
 		came := edit{added: true, line: each}
 		if in.IsMain {
 			came.document = in.Serial
 		}
 		edits = append(edits, came)
+	}
+	// It is no line of the document, so a brief reply still tries to read that.
+	if err != nil && !errors.Is(err, engine.ErrGone) {
+		edits = append(edits, edit{added: true, line: line{unreadRest, in.Writer()}})
 	}
 	return edits
 }

@@ -57,7 +57,6 @@ func (r *reading) add(c tab.Call, in *tab.Frame, params pagewire.ContentParams) 
 	}
 	c.Tab.Storage.Secrets.AddPasswords(got.Passwords...)
 	in.Retire(got.Retired)
-	in.NoteHeading(got.Heading)
 	r.contents[in], params.Within, params.Skim = got, 0, false
 	writer := in.Writer()
 	r.lines = slices.Grow(r.lines, len(got.Lines))

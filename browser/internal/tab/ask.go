@@ -32,6 +32,19 @@ func Ask[P, R any](ctx context.Context, in *Frame, command pagewire.Command[P, R
 	return result, fail.Refuse(refusal.Reason, "%s", in.Text(refusal.Message))
 }
 
+// AskEffects gathers an action's effects. It keeps where the page is, as that may be too busy to say so again.
+func AskEffects(ctx context.Context, in *Frame, params pagewire.EffectsParams) (pagewire.Changes, error) {
+	if in == nil {
+		return pagewire.Changes{}, engine.ErrGone
+	}
+	asked := in.tab.State()
+	got, err := Ask(ctx, in, pagewire.Effects, params)
+	if got.Heading != nil && in.IsMain {
+		in.tab.noteHeading(*got.Heading, asked)
+	}
+	return got, err
+}
+
 // Get runs a command that has no parameters.
 func Get[R any](ctx context.Context, in *Frame, command pagewire.Command[pagewire.None, R]) (R, error) {
 	return Ask(ctx, in, command, pagewire.None{})

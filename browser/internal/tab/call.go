@@ -196,7 +196,7 @@ func (c Call) Place() schema.Place {
 
 // PlaceOf is Place for a heading that the main frame has just given.
 func (c Call) PlaceOf(heading pagewire.PageHeading) schema.Place {
-	c.Tab.noteHeading(heading)
+	c.Tab.noteHeading(heading, c.Tab.State())
 	return c.lastPlace()
 }
 

@@ -215,8 +215,12 @@ func (t *Tab) end(why error) {
 // ownPage matches the address of a page that an engine shows in place of one that failed.
 var ownPage = lazy.Regexp(`^[a-z]+-error:`)
 
-func (t *Tab) noteHeading(page pagewire.PageHeading) {
+// noteHeading keeps where the main frame says it is, unless another document has come since it was asked.
+func (t *Tab) noteHeading(page pagewire.PageHeading, asked State) {
 	t.update(func() {
+		if t.state.Commits != asked.Commits {
+			return
+		}
 		if t.state.Title = page.Title; !ownPage().MatchString(page.URL) {
 			t.state.URL = page.URL
 		} else if t.state.Failure != nil {
@@ -225,20 +229,13 @@ func (t *Tab) noteHeading(page pagewire.PageHeading) {
 	})
 }
 
-// NoteHeading keeps where the frame has just said it is, in case it is too busy to say so again.
-func (f *Frame) NoteHeading(page pagewire.PageHeading) {
-	if now := f.tab.State(); now.Main == f && !now.Loading {
-		f.tab.noteHeading(page)
-	}
-}
-
 // CatchUp asks the page where it is, as no event tells of a move within a document.
 func (t *Tab) CatchUp(ctx context.Context) State {
 	if now := t.State(); now.Main != nil && now.Dialog == nil && !now.Asleep {
 		ctx, cancel := context.WithTimeout(ctx, timeouts.Probe)
 		defer cancel()
-		if page, err := now.Main.Heading(ctx); err == nil && t.State().Commits == now.Commits {
-			t.noteHeading(page)
+		if page, err := now.Main.Heading(ctx); err == nil {
+			t.noteHeading(page, now)
 		}
 	}
 	return t.State()

@@ -18,8 +18,10 @@ export function lookOfText(box: Box, style: CSSStyleDeclaration, context: Contex
   return { verbatim, code, unseen: isSpoken || box.onHover };
 }
 
-/** Whether a box's next text is only the markup's indentation. Where a line starts it says nothing, and each pass would pay for it. */
-export function isIndentation(text: string, box: Box): boolean {
-  const before = box.children.length > 0 ? (box.children[box.children.length - 1] as Box | Run) : box;
-  return isBox(before) && breaksLine(before) && BLANK.test(text);
+/** Whether a box's next text only indents the markup, at its start or after a block of words. Each pass would pay for it. */
+export function isIndentation(node: Text, text: string, box: Box): boolean {
+  const { children } = box;
+  const before = children.length > 0 ? (children[children.length - 1] as Box | Run) : box;
+  if (!isBox(before) || !breaksLine(before) || !BLANK.test(text)) return false;
+  return before === box ? node.nextSibling !== null : before.chars > 0;
 }

@@ -123,7 +123,7 @@ class Walker {
         look ??= lookOfText(box, style, context);
         if (!look) continue;
         const text = node.data;
-        if (!look.verbatim && isIndentation(text, box)) continue;
+        if (!look.verbatim && isIndentation(node, text, box)) continue;
         if (inkless === undefined && text.trim() !== '') inkless = isInkless(element, style);
         append(box, { text, source: node, verbatim: look.verbatim, code: look.code, unseen: inkless, rect: undefined });
       }
@@ -317,7 +317,7 @@ class Walker {
         look ??= lookOfText(box, style, context);
         if (!look) continue;
         const text = node.data;
-        if (!look.verbatim && isIndentation(text, box)) continue;
+        if (!look.verbatim && isIndentation(node, text, box)) continue;
         const hasInk = text.trim() !== '';
         const isClipped = hasInk && !look.unseen && context.clip !== UNCLIPPED && (!!node.previousSibling || !box.rect);
         const rect =

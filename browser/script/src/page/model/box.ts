@@ -295,7 +295,7 @@ export function append(parent: Box, child: Box | Run): void {
   parent.children.push(child);
 }
 
-/** Its edges set words apart, so no white space is kept after either. A pass that leaves it out must leave a gap. */
+/** Its edges set words apart, so white space after either may be dropped. A pass that leaves it out must leave a gap. */
 export const breaksLine = ({ layout, placed }: Box): boolean => layout !== 'inline' && layout !== 'spaced' && !placed;
 
 export const isBox = (child: Box | Run): child is Box => 'tag' in child;

@@ -38,6 +38,7 @@ function gatherText(box: Box, forName: boolean, most: number): string {
   };
   const add = (child: Box | Run): void => {
     if (text.length > most) return;
+    if (isBox(child) && breaksLine(child)) push(' ');
     if (!isBox(child)) {
       if (forName || !child.unseen) push(singleSpaced(child.text));
     } else if (!(forName && (child.control || isPopup(child)))) {
@@ -50,7 +51,7 @@ function gatherText(box: Box, forName: boolean, most: number): string {
       push(picture ? ` ${picture} ` : gap);
       if (!picture) child.children.forEach(add);
       push(gap);
-    } else if (breaksLine(child)) push(' ');
+    }
   };
   box.children.forEach(add);
   return tidy(text);

@@ -79,7 +79,9 @@ function unwrapped(items: Box[], fields: Fields): Box[] {
 }
 
 function listIn(box: Box, least: number): Collection | undefined {
-  if (box.chars === 0 || (box.children.length < least && !/^[uo]l$/.test(box.tag))) return undefined;
+  const parts = childBoxes(box);
+  // Two rows of cards may hold enough.
+  if (box.chars === 0 || (parts.length < Math.min(least, 2) && !parts.some(isListItem))) return undefined;
   const fields = new Fields();
   const boxes = unwrapped(itemsOf(box, fields), fields);
   const [first] = boxes;
