@@ -24,8 +24,8 @@ interface Shift {
 /** Engines round, and round otherwise far down a page. */
 const isClose = (a: number, b: number): boolean => Math.abs(a - b) < 0.3;
 
-/** One longer text shifts a column in every row of its table. A plain row is kept through that, if it is as high as before. */
-export const isPlainRow = ({ tag, structured, nodes, goesByWidth }: Box): boolean =>
+/** One longer text shifts a column in every row of its table. An elastic row is kept through that, if it is as high as before. */
+export const isElasticRow = ({ tag, structured, nodes, goesByWidth }: Box): boolean =>
   tag === 'tr' && !goesByWidth && !structured && nodes < SMALL;
 
 const hasWidth = (box: Box, { left, right }: Rect): boolean => isClose(widthOf(box), right - left);
@@ -36,11 +36,11 @@ function shiftOf(box: Box): Shift | undefined {
   const [was, is] = [box.rect, rectOf(elementOf(box))];
   if (!was || !isClose(heightOf(box), is.bottom - is.top)) return undefined;
   const grown = hasWidth(box, is) ? 0 : is.right - is.left - widthOf(box);
-  if (!isPlainRow(box) && (grown !== 0 || (box.tag === 'tr' && childBoxes(box).some(isResized)))) return undefined;
+  if (!isElasticRow(box) && (grown !== 0 || (box.tag === 'tr' && childBoxes(box).some(isResized)))) return undefined;
   return { x: is.left - was.left, y: is.top - was.top, grown };
 }
 
-/** How far two boxes have moved, if they have alike. `picky` is one between them that is no plain row, if any is. */
+/** How far two boxes have moved, if they have alike. `picky` is one between them that is no elastic row, if any is. */
 export function sharedShift(one: Box, other: Box, picky: Box | undefined): Shift | undefined {
   const [first, last] = [shiftOf(one), shiftOf(other)];
   if (!first || !last || (picky && picky !== one && !shiftOf(picky))) return undefined;
@@ -113,7 +113,7 @@ export function keptChildren(
       const shift = sharedShift(
         boxAt(run[0]),
         boxAt(run.at(-1)),
-        run.map(boxAt).find((box) => !isPlainRow(box)),
+        run.map(boxAt).find((box) => !isElasticRow(box)),
       );
       if (shift) for (const at of run) place(at, shift);
       else for (const half of [run.slice(0, run.length >> 1), run.slice(run.length >> 1)]) check(half);

@@ -13,7 +13,7 @@ import {
   type Run,
 } from '../model/box.ts';
 import { composedParent, firstChildOf, nextSiblingOf, previousSiblingOf, shadowOf } from './dom.ts';
-import { type Earlier, isPlainRow, isWithin, MEASURED_RUN, move, sharedShift } from './keep.ts';
+import { type Earlier, isElasticRow, isWithin, MEASURED_RUN, move, sharedShift } from './keep.ts';
 
 /** A change costs as many rows as this, and any reading one look for each stretch. */
 const MAX_ROWS = 500;
@@ -94,7 +94,7 @@ function newStretch(children: (Box | Run)[], rows: Box[]): Box {
   const rects = rows.map(({ rect }) => rect as Rect);
   const edges = (side: keyof Rect): number[] => rects.map((rect) => rect[side]);
   stretch.layout = 'block';
-  stretch.memo = { picky: rows.find((row) => !isPlainRow(row)) };
+  stretch.memo = { picky: rows.find((row) => !isElasticRow(row)) };
   stretch.rect = {
     left: Math.min(...edges('left')),
     top: Math.min(...edges('top')),

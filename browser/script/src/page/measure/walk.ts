@@ -63,7 +63,7 @@ const CODE = new Set(['pre', 'code', 'kbd', 'samp']);
 export interface Options {
   /** Measure every box and text, as a reading of the viewport needs. */
   placesText?: boolean;
-  /** Takes no element for plain or ordinary, and asks each for generated text, so that those short ways can be checked. */
+  /** Takes no element for plain or ordinary, and lets no style sheet spare a question, so that those short ways can be checked. */
   isThorough?: boolean;
   /** Leaves out what is far from the screen. */
   skimmer?: Skimmer;

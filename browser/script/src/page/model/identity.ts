@@ -113,7 +113,7 @@ function hasSameRecord(was: Piece[], now: Piece[], control: Control, isCounter: 
 export class Identities {
   private readonly meanings = new WeakMap<Source, Meaning>();
   /** Ids that never show in an outline, for elements that are no controls. */
-  private readonly plainIds = new WeakMap<Source, Lease>();
+  private readonly unlistedIds = new WeakMap<Source, Lease>();
   private readonly sources = new Map<number, WeakRef<Source>>();
   private readonly collected = new FinalizationRegistry<number>((id) => {
     this.sources.delete(id);
@@ -127,8 +127,8 @@ export class Identities {
   idOf(source: Source, reading: Reading): number {
     const control = reading.boxes.get(source)?.control;
     if (control) return control.id;
-    const lease = this.plainIds.get(source) ?? this.newLease(source);
-    this.plainIds.set(source, lease);
+    const lease = this.unlistedIds.get(source) ?? this.newLease(source);
+    this.unlistedIds.set(source, lease);
     return lease.id;
   }
 
@@ -141,7 +141,7 @@ export class Identities {
   sourceOf(id: number): Source | undefined {
     this.finishRecords();
     const source = this.sources.get(id)?.deref();
-    return source && (this.plainIds.get(source)?.id === id || this.meanings.get(source)?.lease.id === id)
+    return source && (this.unlistedIds.get(source)?.id === id || this.meanings.get(source)?.lease.id === id)
       ? source
       : undefined;
   }

@@ -60,7 +60,7 @@ class Renderer {
   private readonly controls: ControlWriter;
   private readonly numbered: boolean;
   private readonly marked: boolean;
-  private readonly isPlain: boolean;
+  private readonly remembersLines: boolean;
   private readonly done = new Set<Box>();
   private readonly positions = new Map<Box, number>();
   private panes: Rect[] = [];
@@ -79,7 +79,7 @@ class Renderer {
     this.controls = new ControlWriter(this.out, style, (text) => this.compared(text));
     this.numbered = style.format === 'outline';
     this.marked = style.format !== 'text';
-    this.isPlain = this.numbered && !style.links && !style.viewport && !style.unfolded && !style.omitsSkipped;
+    this.remembersLines = this.numbered && !style.links && !style.viewport && !style.unfolded && !style.omitsSkipped;
   }
 
   modal(box: Box): void {
@@ -108,7 +108,7 @@ class Renderer {
 
   /** Whether a box fills lines of its own, which nothing around it alters. */
   private standsAlone(box: Box): boolean {
-    if (!this.isPlain || !box.rect || this.out.flat > 0 || (box.layout !== 'block' && box.layout !== 'row'))
+    if (!this.remembersLines || !box.rect || this.out.flat > 0 || (box.layout !== 'block' && box.layout !== 'row'))
       return false;
     this.out.end();
     const isAltered = this.muted || this.ignored || this.folded || this.struck || this.inControl || this.inRow;
