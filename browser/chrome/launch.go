@@ -57,8 +57,8 @@ const noRequest = "about:blank"
 // may have resolver rules of their own.
 var localFlags = []string{
 	"--no-startup-window", "--remote-debugging-pipe", "--host-resolver-rules=MAP " + nowhere + " ~NOTFOUND",
-	// Left to itself, V8's young generation grows by about 70 MiB over some dozens of loads, and stays so.
-	"--js-flags=--max-semi-space-size=8",
+	// Left to itself, V8 grows its young generation by 70 MiB, and after a busy page keeps hundreds of MiB of old pages.
+	"--js-flags=--max-semi-space-size=8 --heap-growing-percent=50",
 	// On Windows, Chrome in an elevated shell and Edge in a compatibility layer would start anew, without our pipes.
 	"--do-not-de-elevate", "--edge-skip-compat-layer-relaunch",
 }
